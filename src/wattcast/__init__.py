@@ -1,0 +1,1 @@
+"""Electricity load forecasts from the files you already have, proven by backtest."""
