@@ -70,6 +70,7 @@ class History:
     series: str | None = None
     unit: str | None = None
     country: str | None = None
+    zone: str | None = None  # only where the user or the frame stated it, never where it was inferred
     benchmark: Floats | None = None
     repairs: tuple[Repair, ...] = ()
     notes: tuple[str, ...] = ()
