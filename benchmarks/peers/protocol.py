@@ -3,6 +3,9 @@
 Observed weather and holidays are known ahead; load is known up to each origin. The forecasts go to a CSV
 (`time,forecast`, and `q10`..`q90` where the peer gives them). The last line printed is `{"seconds": ...}`:
 features, fit and all forecasts, without imports and file reading.
+
+Time a peer on an idle machine: its threads spin while they wait for one another, so one busy core can slow
+NHITS more than tenfold.
 """
 
 import argparse

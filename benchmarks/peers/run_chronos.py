@@ -1,7 +1,7 @@
 """Chronos-2, zero-shot, with quantiles.
 
-2,048 hours of context; the weather and a flag for days off as past and future covariates. The flag joins
-holidays with weekends, because many contexts hold no holiday to learn from. Origins are batched with
+2,048 hours of context; the weather and a flag for days off (weekends and holidays) as past and future
+covariates. The model reads no timestamps, so the flag is its only calendar. Origins are batched with
 cross-learning off, or one origin could read a later one's context. Loading the weights is not timed.
 """
 
@@ -9,7 +9,6 @@ import os
 from functools import partial
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
 
 import pandas as pd
 import protocol

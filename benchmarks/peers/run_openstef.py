@@ -1,9 +1,10 @@
 """OpenSTEF's preset XGBoost workflow, median only (each further quantile grows its own trees).
 
 One 24-hour horizon, so no lag is under a day and the test year is forecast in one call. Rolling aggregates
-stay off, as by default: in one call they would include the hour being forecast. Four changes to the preset,
-all in its favour: every core instead of one; no days held out, since nothing stops early on them; inputs
-not clipped at two standard deviations; the region's holidays beside the nation's. No MLflow tracking.
+stay off, as by default: in one call they would include the hour being forecast. Changes to the preset, meant
+in its favour: every core instead of one; no days held out, since nothing stops early on them; inputs not
+clipped at two standard deviations; the region's holidays beside the nation's; no MLflow tracking; and no
+post-processing, which takes most of the preset's time to add a deviation column that is not scored.
 """
 
 import logging
@@ -16,6 +17,7 @@ import pandas as pd
 import protocol
 import pvlib  # noqa: F401  OpenSTEF would import it during the timed fit
 from openstef_core.datasets import TimeSeriesDataset
+from openstef_core.mixins import TransformPipeline
 from openstef_core.types import LeadTime
 from openstef_models.models.forecasting.xgboost_forecaster import XGBoostForecaster
 from openstef_models.presets.forecasting_workflow import (
@@ -46,6 +48,7 @@ def forecast(task: protocol.Task) -> pd.DataFrame:
     workflow.model.forecaster = XGBoostForecaster(
         quantiles=config.quantiles, horizons=config.horizons, n_jobs=-1, verbosity=0
     )
+    workflow.model.postprocessing = TransformPipeline(transforms=[])
     data = task.data.tz_localize("UTC").rename_axis("timestamp")
     start = data.index[task.origins[0]]
     workflow.fit(TimeSeriesDataset(data[: start - HOUR], HOUR))
