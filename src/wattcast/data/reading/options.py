@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any, Literal, TypedDict
+from typing import Any, TypeAlias, TypedDict
+
+from wattcast.errors import InputError
 
 # A path, several paths, "-" for standard input, or a pandas or Polars frame.
-Source = str | PathLike[str] | Sequence[str | PathLike[str]] | Any
-Names = str | Sequence[str]
+Source: TypeAlias = str | PathLike[str] | Sequence[str | PathLike[str]] | Any
+Names: TypeAlias = str | Sequence[str]
 
 
 class ReadOptions(TypedDict, total=False):
@@ -18,8 +20,8 @@ class ReadOptions(TypedDict, total=False):
     tz: str | None
     file_tz: str | None
     country: str | None
-    stamps: Literal["start", "end"] | str | None
-    dates: Literal["dmy", "mdy"] | str | None
+    stamps: str | None
+    dates: str | None
     decimal: str | None
     encoding: str | None
     sheet: str | None
@@ -31,3 +33,31 @@ class ReadOptions(TypedDict, total=False):
     location: str | tuple[float, float] | None
     weather_key: str | None
     weather_url: str | None
+
+
+_CHOICES = {"stamps": ("start", "end"), "dates": ("dmy", "mdy", "ymd"), "decimal": (".", ",")}
+
+
+def check(options: ReadOptions) -> None:
+    for name, value in options.items():
+        if name not in ReadOptions.__annotations__:
+            known = ", ".join(_flag(option) for option in ReadOptions.__annotations__)
+            raise InputError(f"There is no option {_flag(name)}. Those for reading are {known}.")
+        if value is None:
+            continue
+        if name in _CHOICES and value not in _CHOICES[name]:
+            choices = " or ".join(map(repr, _CHOICES[name]))
+            raise InputError(f"{_flag(name)} {value!r} is not understood. Give {choices}.")
+        if name in ("weather_key", "weather_url") and options.get("location") is None:
+            raise InputError(
+                f"{_flag(name)} applies only to weather that is fetched. Add --location LAT,LON."
+            )
+
+
+def listed(names: Names | None) -> list[str]:
+    parts = names.split(",") if isinstance(names, str) else [] if names is None else names
+    return [text for part in parts if (text := str(part).strip())]
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -1,0 +1,259 @@
+"""From wall-clock stamps to the instants at which intervals start."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
+import numpy as np
+import pandas as pd
+
+from wattcast.data.history import Bools, Floats, Ints
+from wattcast.data.reading.stamps import Stamps
+from wattcast.data.step import DAY, Step, localize
+from wattcast.errors import InputError
+
+# Tried before the rest, so that a file is told by the best known of the zones that fit it.
+_USUAL_ZONES = (
+    "Europe/Berlin Europe/London Europe/Athens America/New_York America/Chicago America/Denver "
+    "America/Los_Angeles America/Halifax Australia/Sydney Australia/Adelaide Pacific/Auckland"
+)
+
+
+@dataclass(frozen=True)
+class Clocks:
+    """The clock that customers live by, and the one in which times without an offset are written."""
+
+    customers: tzinfo | None
+    file: tzinfo | None = None
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Seconds from 1970 (UTC, if a zone is known) for those of the rows asked about that are `kept`."""
+
+    times: Ints
+    kept: Bools
+    notes: tuple[str, ...] = ()
+
+
+def parse_zone(text: str | None, option: str) -> tzinfo | None:
+    if text is None:
+        return None
+    text = str(text).strip()
+    if match := re.fullmatch(r"(?i)(?:UTC|GMT)?([-+])(1[0-4]|0?\d)(?::?([0-5]\d))?", text):
+        offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
+        return timezone(offset if match[1] == "+" else -offset)
+    try:
+        return ZoneInfo(text)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        from difflib import get_close_matches
+
+        zones = sorted(available_timezones())
+        city = text.casefold().replace(" ", "_").rpartition("/")[2]
+        near = [zone for zone in zones if zone.casefold().endswith(f"/{city}")] or get_close_matches(
+            text, zones
+        )
+        raise InputError(
+            f"{option} {text!r} is not a time zone. Give a name such as {[*near, 'Europe/Berlin'][0]}, "
+            "or an offset such as +10:00."
+        ) from None
+
+
+def as_index(seconds: Ints, zone: tzinfo | None) -> pd.DatetimeIndex:
+    index = pd.DatetimeIndex((seconds * 10**6).astype("datetime64[us]"))
+    return index if zone is None else index.tz_localize(UTC).tz_convert(zone)
+
+
+def as_seconds(index: pd.DatetimeIndex) -> Ints:
+    return np.asarray(index.as_unit("us").to_numpy("datetime64[us]").astype(np.int64) // 10**6)
+
+
+def wall_of(times: Ints, zone: tzinfo | None) -> Ints:
+    return times if zone is None else as_seconds(as_index(times, zone).tz_localize(None))
+
+
+def first_instants(wall: Ints, zone: tzinfo | None) -> Ints:
+    return wall if zone is None else as_seconds(localize(as_index(wall, None), zone))
+
+
+def shown(time: int, zone: tzinfo | None) -> str:
+    return as_index(np.array([time]), zone)[0].isoformat(" ", "minutes")
+
+
+def usual_step(times: Ints) -> Step | None:
+    """The commonest distance between distinct times."""
+    gaps = np.diff(times)
+    if (gaps < 0).any():
+        gaps = np.diff(np.sort(times))
+    gaps = gaps[gaps > 0]
+    if not len(gaps):
+        return None
+    usual = int(gaps.min())
+    if 2 * np.count_nonzero(gaps == usual) <= len(gaps):
+        distinct, counts = np.unique(gaps, return_counts=True)
+        usual = int(distinct[counts.argmax()])
+    if usual >= 28 * DAY - 3600:
+        return Step(months=round(usual / Step(months=1).mean_seconds))
+    return Step(round(usual / DAY) * DAY if usual >= DAY - 3600 else usual)
+
+
+def clock_shown_by(stamped: list[Stamps]) -> tzinfo | None:
+    """The zone that the files name, or one that has every offset that they hold."""
+    if named := next((stamps.clock for stamps in stamped if stamps.clock), None):
+        return named
+    with_offsets = [(stamps.wall, stamps.offsets) for stamps in stamped if stamps.offsets is not None]
+    if not with_offsets:
+        return None
+    wall, offsets = (np.concatenate(parts) for parts in zip(*with_offsets, strict=True))
+    if len(with_offsets) < len(stamped) or np.isnan(offsets).any():
+        raise InputError(
+            f"{stamped[0].table.name}: some times have an offset from UTC and others have none. "
+            "Give the zone of those others with --tz or --file-tz."
+        )
+    if not np.ptp(offsets):
+        return timezone(timedelta(seconds=offsets[0]))
+    times = wall - offsets.astype(np.int64)
+    few = slice(None, None, len(wall) // 200 + 1)
+
+    def fits(name: str) -> bool:
+        return all((wall_of(times[rows], ZoneInfo(name)) == wall[rows]).all() for rows in (few, slice(None)))
+
+    name = next(filter(fits, _USUAL_ZONES.split()), None) or next(
+        filter(fits, sorted(available_timezones())), None
+    )
+    if name is None:
+        raise InputError(
+            f"{stamped[0].table.name}: the offsets from UTC change, and no time zone has them all. "
+            "Give the customers' clock with --tz."
+        )
+    return ZoneInfo(name)
+
+
+def place(stamps: Stamps, rows: Ints, values: Floats, clocks: Clocks, groups: Ints) -> Placed:
+    """When each of `rows`, one series with these `values`, starts. A time may recur in different `groups`."""
+    wall = stamps.wall[rows]
+    offsets = None if stamps.offsets is None else stamps.offsets[rows]
+    step = usual_step(wall)
+    everything = np.ones(len(rows), bool)
+    if step is None and stamps.ends:
+        raise InputError(
+            f"{stamps.table.name} has one time, so its interval has no known start. Give more rows."
+        )
+    length = _lengths(wall, step) if step and stamps.ends else 0
+    if step and not step.sub_daily and not (wall % DAY).any():  # dates, which no zone moves
+        return Placed(first_instants(wall - length, clocks.customers), everything)
+    if offsets is not None and not np.isnan(offsets).any():
+        return Placed(wall - offsets.astype(np.int64) - length, everything)
+    zone = clocks.file or stamps.clock or clocks.customers
+    if zone is None:
+        return Placed(wall - length, everything)
+
+    midnights = None if stamps.midnights is None else stamps.midnights[rows]
+    best = _fitting_reading(wall, length, midnights, values, zone, groups)
+    times = (
+        best.times if offsets is None else np.where(np.isnan(offsets), best.times, wall - offsets - length)
+    )
+    notes = _clock_change_notes(stamps, rows, values, best, zone, trusted=clocks.file is not None)
+    return Placed(times.astype(np.int64)[~best.skipped], ~best.skipped, notes)
+
+
+def _fitting_reading(
+    wall: Ints, length: Ints | int, midnights: Ints | None, values: Floats, zone: tzinfo, groups: Ints
+) -> "_Reading":
+    """Files differ where the clock changes. An end may be the start's label plus a step, or a true instant,
+    and numbered hours or periods may count the time elapsed since midnight."""
+    readings = [_Reading.of(wall - length, 0, zone, groups)]
+    if np.any(length):
+        readings.append(_Reading.of(wall, length, zone, groups))
+    if midnights is not None:
+        into_day, none = wall - length - midnights, np.zeros(len(wall), bool)
+        elapsed = _Reading(first_instants(midnights, zone) + into_day, none, none, groups)
+        has_25th_hour = (into_day[~np.isnan(values)] >= DAY).any()
+        readings = [elapsed, *readings] if has_25th_hour else [*readings, elapsed]
+    return readings[0] if len(readings) == 1 else min(readings, key=lambda reading: reading.faults(values))
+
+
+def _clock_change_notes(
+    stamps: Stamps, rows: Ints, values: Floats, reading: "_Reading", zone: tzinfo, trusted: bool
+) -> tuple[str, ...]:
+    table, notes = stamps.table, []
+    all_year = f"If the file keeps one offset all year, give it, as in --file-tz={_standard_offset(zone)}."
+    if reading.skipped.any():
+        first = int(rows[reading.skipped.argmax()])
+        if not trusted and not reading.is_padded(values):
+            raise table.fault(
+                first,
+                stamps.columns[0],
+                f"has a reading in the hour that the clock of {zone} skipped that day. {all_year} "
+                f"If it does follow that clock, give --file-tz {zone} to drop such rows.",
+            )
+        notes.append(
+            f"{table.name}: dropped {reading.skipped.sum()} row(s) in hours that the clock skipped, "
+            f"from row {table.rows[first]}."
+        )
+    twofold = stamps.wall[rows][reading.twofold]
+    if len(np.unique(twofold)) < len(twofold):
+        notes.append("Times that the clock showed twice were told apart by row order: summer time first.")
+    elif len(twofold) and not trusted:
+        notes.append(f"{table.name} has only once the hour that the clock of {zone} repeated. {all_year}")
+    return tuple(notes)
+
+
+def _standard_offset(zone: tzinfo) -> str:
+    seasons = [datetime(2024, month, 15, tzinfo=zone) for month in (1, 7)]
+    return min(seasons, key=lambda season: season.utcoffset() or timedelta()).isoformat()[-6:]
+
+
+def _lengths(ends: Ints, step: Step) -> Ints | int:
+    """How far before each end its interval starts. Rows that lie closer than usual are that much shorter."""
+    if step.months:
+        return DAY  # anywhere in the month will do
+    distinct, which = np.unique(ends, return_inverse=True)
+    return np.minimum(np.diff(distinct, prepend=distinct[0] - step.seconds), step.seconds)[which]
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """One way to take local times: which rows then fall in a skipped hour, and which in a repeated one."""
+
+    times: Ints
+    skipped: Bools
+    twofold: Bools
+    groups: Ints
+
+    @classmethod
+    def of(cls, wall: Ints, length: Ints | int, zone: tzinfo, groups: Ints) -> "_Reading":
+        index = as_index(wall, None)
+        local = index.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
+        times, odd = as_seconds(local), np.flatnonzero(local.isna())
+        skipped = np.zeros(len(wall), bool)
+        if len(odd):
+            if np.count_nonzero(np.diff(wall) < 0) > len(wall) / 2:  # newest first
+                odd = odd[::-1]
+            keys = pd.DataFrame({"wall": wall[odd], "group": groups[odd]})
+            first = keys.groupby(["wall", "group"]).cumcount().to_numpy() % 2 == 0
+            skipped[odd] = index[odd].tz_localize(zone, ambiguous=first, nonexistent="NaT").isna()
+            times[odd] = as_seconds(
+                index[odd].tz_localize(zone, ambiguous=first, nonexistent="shift_forward")
+            )
+        return cls(times - length, skipped, local.isna() & ~skipped, groups)
+
+    def _clashes(self, among: Bools) -> int:
+        rows = among & ~self.skipped
+        keys = pd.DataFrame({"time": self.times[rows], "group": self.groups[rows]})
+        return int(keys.duplicated().sum())
+
+    def is_padded(self, values: Floats) -> bool:
+        """Whether the rows in skipped hours are mere filler: empty, zero, or made from their neighbours."""
+        fake, real = np.flatnonzero(self.skipped), np.flatnonzero(~self.skipped & ~np.isnan(values))
+        if not len(fake) or not len(real):
+            return True
+        after = np.searchsorted(real, fake).clip(1, len(real) - 1)
+        made = [0 * fake, np.interp(fake, real, values[real]), values[real[after - 1]], values[real[after]]]
+        filler = np.isnan(values[fake]) | np.isclose(values[fake], made, rtol=1e-4, atol=0).any(axis=0)
+        return bool(filler.mean() >= 0.5)
+
+    def faults(self, values: Floats) -> tuple[int, bool, int]:
+        """What speaks against this reading, gravest first."""
+        return self._clashes(~np.isnan(values)), not self.is_padded(values), int(self.skipped.sum())

@@ -1,0 +1,116 @@
+"""Which column names the series, which is the target, and which are inputs."""
+
+import unicodedata
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from wattcast.data.history import Floats, Ints
+from wattcast.data.reading import names
+from wattcast.data.reading.numbers import flags, holds_answers, holds_numbers, numbers
+from wattcast.data.reading.options import Names
+from wattcast.data.reading.stamps import Stamps
+from wattcast.data.reading.table import Table, find, find_all, quoted, without_unit
+from wattcast.errors import InputError
+
+_CERTAIN_ID = r"unique id|item id|series( id)?"
+# In order: the first of these that fits any column decides.
+_TARGET_NAMES = (
+    lambda name: names.is_just(without_unit(name), r"y|target"),
+    lambda name: names.is_just(without_unit(name), r"(load|demand|consumption)( [kmg]wh?)?"),
+    lambda name: names.says(name, names.LOAD) and not names.says(name, names.PRICE),
+    lambda name: names.says(name, names.OUTPUT) and not names.says(name, names.PRICE),
+    lambda name: names.is_just(without_unit(name), r"value|actual|price"),
+    lambda name: True,
+)
+
+
+def id_column(stamped: list[Stamps], wanted: str | None, ignored: Collection[str]) -> str | None:
+    """The column that tells stacked series apart: one without which many times would be there twice."""
+    first = stamped[0]
+    free = [name for name in first.table.columns if name not in (*first.columns, *ignored)]
+    if wanted is not None:
+        return find(str(wanted), free, "--id", first.table.name)
+    free = [name for name in free if all(name in stamps.table.columns for stamps in stamped)]
+    if certain := [name for name in free if names.is_just(name, _CERTAIN_ID)]:
+        return certain[0]
+    wall = np.concatenate([stamps.wall for stamps in stamped])
+    if (np.diff(wall) > 0).all():
+        return None
+    files = np.concatenate([np.full(len(stamps.wall), at) for at, stamps in enumerate(stamped)])
+    titled = [name for name in free if names.says(name, names.ID)]
+    worded = [
+        name for name in free if names.kind_of(name) == "other" and not holds_numbers(first.table, name)
+    ]
+    best, fewest = None, len(wall)
+    for name in dict.fromkeys(titled + worded):
+        cells = pa.concat_arrays([stamps.table.text(name) for stamps in stamped]).dictionary_encode()
+        if not 1 < len(cells.dictionary) <= len(wall) / 2:
+            continue
+        # Files that revise each other share times too, so only a column named as an id tells files apart.
+        keys = pd.DataFrame({"wall": wall, "file": 0 if name in titled else files})
+        without = keys.duplicated().sum()
+        with_it = keys.assign(id=cells.indices.to_numpy()).duplicated().sum()
+        if without > max(len(wall) / 20, 12) and with_it < min(fewest, without / 2):
+            best, fewest = name, with_it
+    return best
+
+
+def series_rows(table: Table, name: str | None) -> dict[str | None, Ints]:
+    """The rows of each series. Ids are text, so 007 stays 007, and a number 1 is "1"."""
+    if name is None:
+        return {None: np.arange(len(table.rows))}
+    coded = table.text(find(name, table.columns, "--id", table.name)).dictionary_encode()
+    spelled = np.array(
+        [unicodedata.normalize("NFC", label) for label in coded.dictionary.to_pylist()], object
+    )
+    merged, labels = pd.factorize(spelled)
+    codes = merged[coded.indices.to_numpy()]
+    if "" in labels:
+        raise table.fault(int((labels[codes] == "").argmax()), name, "names no series. Fill in the id.")
+    parts = np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
+    return dict(zip(labels, parts, strict=True))
+
+
+def measured(table: Table, taken: Collection[str], asked: Collection[str] = ()) -> dict[str, Floats]:
+    """The values of every column that is not `taken` and holds a measurement, or that was `asked` for."""
+    values = {}
+    for name in table.columns:
+        if name in taken or (names.is_bookkeeping(name) and name not in asked):
+            continue
+        if name not in asked and table.columns[name].null_count == len(table.rows):
+            continue
+        if names.kind_of(name) == "holiday" or holds_answers(table, name):
+            values[name] = flags(table, name)
+        elif name in asked or holds_numbers(table, name):
+            values[name] = numbers(table, name)
+    return values
+
+
+def choose_targets(
+    table: Table, wanted: Names | None, taken: Collection[str], inputs: Collection[str]
+) -> list[str]:
+    """The columns named by --target, or else the one column that can be meant."""
+    free = [name for name in table.columns if name not in taken]
+    if targets := find_all(wanted, free, "--target", table.name):
+        return targets
+    numeric = [name for name in free if not names.is_bookkeeping(name) and holds_numbers(table, name)]
+    possible = [name for name in numeric if names.kind_of(name) == "other" and name not in inputs]
+    # An empty or garbled load column is not passed over for some other column of numbers.
+    possible += [
+        name for name in free if name not in numeric and names.is_just(without_unit(name), "load|demand|y")
+    ]
+    for fits in _TARGET_NAMES:
+        if len(matches := list(filter(fits, possible))) == 1:
+            return matches
+        if matches:
+            raise InputError(
+                f"{table.name}: several columns could be the one to forecast: {quoted(matches)}. "
+                "Name it with --target."
+            )
+    raise InputError(
+        f"{table.name}: no column looks like the one to forecast. Name it with --target; "
+        f"there are {quoted(table.columns)}."
+    )

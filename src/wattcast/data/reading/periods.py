@@ -1,0 +1,46 @@
+"""The periods that --exclude names."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+
+import numpy as np
+import pandas as pd
+
+from wattcast.data.reading.clock import as_seconds, first_instants
+from wattcast.data.step import DAY
+from wattcast.errors import InputError
+
+
+@dataclass(frozen=True)
+class Period:
+    """From `start` up to but not including `stop`, in seconds from 1970."""
+
+    text: str
+    start: int
+    stop: int
+
+    @classmethod
+    def parse(cls, text: str, zone: tzinfo | None) -> "Period":
+        """START..END or one date. The end is included: all of it if it is a day."""
+        first, dots, last = (part.strip() for part in text.partition(".."))
+        last = last if dots else first
+        try:
+            start, end = _instant(first, zone), _instant(last, zone)
+            stop = _instant(last, zone, later=DAY) if re.fullmatch(r"\d{4}-?\d\d-?\d\d", last) else end + 1
+        except ValueError:
+            raise InputError(
+                f"--exclude {text!r} is not a period. Give START..END, as in 2024-07-01..2024-07-03 or "
+                "2024-07-01T14:00..2024-07-01T18:00."
+            ) from None
+        if stop <= start:
+            raise InputError(f"--exclude {text!r} ends before it starts. Put the earlier date first.")
+        return cls(text, start, stop)
+
+
+def _instant(text: str, zone: tzinfo | None, later: int = 0) -> int:
+    moment = datetime.fromisoformat(text)
+    if moment.tzinfo is not None and zone is not None:
+        return int(moment.timestamp())
+    wall = as_seconds(pd.DatetimeIndex(np.array([moment.replace(tzinfo=None)], "datetime64[us]")))
+    return int(first_instants(wall + later, zone)[0])

@@ -1,0 +1,246 @@
+"""The steps of reading, in order."""
+
+from dataclasses import replace
+from datetime import tzinfo
+from typing import Unpack
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pyarrow as pa
+
+from wattcast.data.history import History
+from wattcast.data.open_meteo import Service
+from wattcast.data.reading import names
+from wattcast.data.reading.clock import Clocks, clock_shown_by, parse_zone, usual_step
+from wattcast.data.reading.columns import choose_targets, id_column, measured
+from wattcast.data.reading.files import tables
+from wattcast.data.reading.options import Names, ReadOptions, Source, check, listed
+from wattcast.data.reading.periods import Period
+from wattcast.data.reading.rows import Part, Rows, gather
+from wattcast.data.reading.series import WEATHER_REACH, Request, build_history
+from wattcast.data.reading.spacing import check_step
+from wattcast.data.reading.stamps import Stamps, read_stamps
+from wattcast.data.reading.table import find, find_all, key, quoted
+from wattcast.data.reading.weather import Weather, from_files, from_service
+from wattcast.data.step import DAY, Step
+from wattcast.errors import InputError
+
+
+def read(source: Source, *, benchmark: str | None = None, **options: Unpack[ReadOptions]) -> list[History]:
+    """One history for each series in `source`: a path, several, "-", or a pandas or Polars frame.
+
+    >>> import pandas as pd
+    >>> frame = pd.DataFrame({"time": ["2024-01-01 00:00", "2024-01-01 01:00"], "load": [5, 6]})
+    >>> [history] = read(frame, tz="Europe/Berlin")
+    >>> str(history.step), history.readings.tolist()
+    ('1h', [5.0, 6.0])
+    """
+    check(options)
+    stated = Clocks(parse_zone(options.get("tz"), "--tz"), parse_zone(options.get("file_tz"), "--file-tz"))
+    step = _requested_step(options.get("step"))
+    service = None
+    if (location := options.get("location")) is not None:
+        service = Service.at(location, options.get("weather_key"), options.get("weather_url"))
+
+    stamped = read_stamps(tables(source, options), options, stated.file or stated.customers)
+    weather_stamped = _weather_stamps(options, stated)
+    first = stamped[0].table
+    name = first.name if len(stamped) == 1 else f"{first.name} and {len(stamped) - 1} more"
+    clocks = _clocks(stamped, weather_stamped, stated)
+
+    every_column = dict.fromkeys(
+        column for stamps in stamped + weather_stamped for column in stamps.table.columns
+    )
+    ignored = find_all(options.get("ignore"), every_column, "--ignore", name)
+    label = id_column(stamped, options.get("id"), ignored)
+    rival = None if benchmark is None else find(benchmark, first.columns, "--benchmark", name)
+    taken = [*stamped[0].columns, *ignored, *filter(None, [label, rival])]
+    ahead = [column for column in first.columns if key(column) in map(key, listed(options.get("ahead")))]
+    targets = choose_targets(first, options.get("target"), taken, ahead)
+    parts = [_part(stamps, targets, rival, label, ignored, ahead) for stamps in stamped]
+    if options.get("stamps") is None:
+        _check_stamps_are_plain(stamped[0])
+    stacked = gather(parts, label, clocks)
+
+    inputs = [column for column in dict.fromkeys(c for rows in stacked.values() for c in rows.values)]
+    inputs = [column for column in inputs if column not in (*targets, rival)]
+    weather = dict.fromkeys(stacked, Weather())
+    if weather_stamped:
+        weather = from_files(weather_stamped, label, list(stacked), ignored, clocks)
+    if service:
+        given = inputs + [track.name for found in weather.values() for track in found.tracks]
+        fetched = _fetch(service, stacked, targets, given, clocks.customers, name)
+        weather = {series: found + fetched for series, found in weather.items()}
+
+    excluded = [Period.parse(text, clocks.customers) for text in listed(options.get("exclude"))]
+    request = Request(name, clocks.customers, step, excluded, inputs, rival)
+    histories = [
+        build_history(rows, target, _series_name(series, target, targets), weather[series], request)
+        for series, rows in stacked.items()
+        for target in targets
+    ]
+    _check_excluded(excluded, stacked, name)
+
+    notes = [note for stamps in stamped for note in stamps.table.notes]
+    notes += _clock_notes(stamped, stated, clocks, histories[0].step)
+    notes.append(
+        f"The target is {quoted(targets)}" + (f", with a series for each {label!r}." if label else ".")
+    )
+    unused = [c for c in first.columns if c not in (*taken, *parts[0].values) and not c.startswith("column ")]
+    if unused:
+        notes.append(f"Left out, as they measure nothing: {quoted(unused)}.")
+    country = str(options.get("country") or "").strip().upper() or None
+    zone = _stated_zone(stamped[0], stated)
+    return [
+        replace(history, country=country, zone=zone, notes=tuple(dict.fromkeys((*notes, *history.notes))))
+        for history in _known_ahead(histories, options.get("ahead"))
+    ]
+
+
+def _requested_step(text: str | None) -> Step | None:
+    if text is None:
+        return None
+    step = Step.parse(text, "--step")
+    check_step(step, f"--step {text} cannot be used")
+    return step
+
+
+def _weather_stamps(options: ReadOptions, stated: Clocks) -> list[Stamps]:
+    if (source := options.get("weather")) is None:
+        return []
+    shared: ReadOptions = {"dates": options.get("dates"), "encoding": options.get("encoding")}
+    found = tables(source, {**shared, "decimal": options.get("decimal")})
+    found = [
+        replace(table, name="the weather frame") if table.name == "the frame" else table for table in found
+    ]
+    return read_stamps(found, shared, stated.file or stated.customers)
+
+
+def _clocks(stamped: list[Stamps], weather_stamped: list[Stamps], stated: Clocks) -> Clocks:
+    if stated.file and all(
+        stamps.offsets is not None and not np.isnan(stamps.offsets).any()
+        for stamps in stamped + weather_stamped
+    ):
+        raise InputError(
+            f"{stamped[0].table.name}: the times carry their own offsets, so --file-tz cannot apply. "
+            "Leave it out; --tz gives the customers' clock."
+        )
+    return Clocks(stated.customers or stated.file or clock_shown_by(stamped), stated.file)
+
+
+def _stated_zone(stamps: Stamps, stated: Clocks) -> str | None:
+    kind = stamps.table.columns[stamps.columns[0]].type
+    if (
+        stated.customers is None
+        and pa.types.is_timestamp(kind)
+        and kind.tz
+        and isinstance(stamps.clock, ZoneInfo)
+    ):
+        return stamps.clock.key
+    return None if stated.customers is None else str(stated.customers)
+
+
+def _clock_notes(stamped: list[Stamps], stated: Clocks, clocks: Clocks, step: Step) -> list[str]:
+    if not step.sub_daily:
+        return []
+    if clocks.customers is None:
+        return ["No time zone is known, so the clock is taken as it stands; --tz gives one."]
+    if stated.customers is None and _stated_zone(stamped[0], stated) in (None, "UTC"):
+        return [f"The file's clock is that of {clocks.customers}. If the customers' differs, give --tz."]
+    written = stated.file or (stamped[0].clock if stamped[0].offsets is None else None)
+    return [f"Times were read in {written} and are shown in {clocks.customers}."] if written else []
+
+
+def _part(
+    stamps: Stamps,
+    targets: list[str],
+    rival: str | None,
+    label: str | None,
+    ignored: list[str],
+    ahead: list[str],
+) -> Part:
+    table = stamps.table
+    spelled = {key(column): column for column in table.columns}
+    if missing := [target for target in targets if key(target) not in spelled]:
+        raise InputError(
+            f"{table.name} has no column {quoted(missing)}, which the first file has. Give files of one layout; "
+            "a file of weather goes to --weather."
+        )
+    own = [target if target in table.columns else spelled[key(target)] for target in targets]
+    values = measured(table, [*stamps.columns, *ignored, label or ""], [*own, *ahead, rival or ""])
+    return Part(stamps, {column: values[column] for column in (*own, *values)})
+
+
+def _check_stamps_are_plain(stamps: Stamps) -> None:
+    """A file that runs from just after midnight to midnight very likely stamps the ends, but does not say so."""
+    first, last = int(stamps.wall.min()), int(stamps.wall.max())
+    if (
+        stamps.ends
+        or last % DAY
+        or last - first < 2 * DAY
+        or any(names.says(c, "start|from|von|begin\\w*") for c in stamps.columns)
+    ):
+        return
+    if (step := usual_step(stamps.wall)) and step.sub_daily and first % DAY == step.seconds:
+        raise InputError(
+            f"{stamps.table.name}, {quoted(stamps.columns)}: the times run from {step} past midnight to midnight, "
+            "as they do when each marks the end of its interval. Say which with --stamps end or --stamps start."
+        )
+
+
+def _series_name(series: str | None, target: str, targets: list[str]) -> str | None:
+    if len(targets) == 1:
+        return series
+    return target if series is None else f"{series}/{target}"
+
+
+def _fetch(
+    service: Service,
+    stacked: dict[str | None, Rows],
+    targets: list[str],
+    given: list[str],
+    zone: tzinfo | None,
+    source: str,
+) -> Weather:
+    if zone is None:
+        raise InputError(f"{source} has no time zone, so weather cannot be lined up with it. Give --tz.")
+    read_at = np.concatenate(
+        [rows.times[~np.isnan(rows.values[t])] for rows in stacked.values() for t in targets]
+    )
+    return from_service(service, int(read_at.min()), int(read_at.max()) + WEATHER_REACH, given)
+
+
+def _check_excluded(periods: list[Period], stacked: dict[str | None, Rows], source: str) -> None:
+    for period in periods:
+        if not any(
+            rows.times[0] < period.stop and rows.times[-1] >= period.start for rows in stacked.values()
+        ):
+            raise InputError(
+                f"{source} has no row in --exclude {period.text}. Check the dates, or leave it out."
+            )
+
+
+def _known_ahead(histories: list[History], wanted: Names | None) -> list[History]:
+    """--ahead replaces the default list. Holidays are known ahead whatever it says."""
+    columns = dict.fromkeys(item.name for history in histories for item in history.inputs)
+    chosen = None
+    if wanted is not None and listed(wanted):
+        none = listed(wanted) == ["none"]
+        chosen = [] if none else find_all(wanted, columns, "--ahead", histories[0].source)
+    marked = []
+    for history in histories:
+        inputs = history.inputs
+        if chosen is not None:
+            inputs = tuple(
+                replace(item, ahead=item.name in chosen or item.kind == "holiday") for item in inputs
+            )
+        groups = {
+            "Known ahead: {}.": [item.name for item in inputs if item.ahead],
+            "Known only up to the issue time: {}. --ahead changes that.": [
+                i.name for i in inputs if not i.ahead
+            ],
+            "Forecasts of {} are used as they were known.": [i.name for i in inputs if i.ahead and i.runs],
+        }
+        notes = (sentence.format(quoted(group)) for sentence, group in groups.items() if group)
+        marked.append(replace(history, inputs=inputs, notes=(*history.notes, *notes)))
+    return marked

@@ -1,0 +1,184 @@
+"""Finds readings that are not what the meter should have said, from earlier readings alone.
+
+Each reading is compared with what was usual on the days before its own, so no later value can change the
+verdict, and a lasting change becomes the usual.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from wattcast.data.history import WEATHER_KINDS, Bools, Floats, Kind, Repair
+from wattcast.data.step import DAY, Step
+
+_NEGATIVE_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -999999, -32767, -32768)
+_POSITIVE_CODES = (999, 999.9, 9999, 9999.9, 99999, 999999, 9999999, 32767, 65535)
+_NOT_USED = "treated as missing; never learned from or scored"
+
+
+def screen_target(
+    name: str, times: pd.DatetimeIndex, actual: Floats, step: Step, excluded: Bools, is_price: bool = False
+) -> tuple[Floats, list[Repair]]:
+    """The readings to learn from and to score, and what was rejected. A price may do anything but be a code."""
+    readings = np.where(excluded, np.nan, actual)
+    repairs = _stretches(
+        name, "excluded", times, excluded & ~np.isnan(actual), "never learned from or scored"
+    )
+
+    def reject(kind: str, which: Bools) -> None:
+        repairs.extend(_stretches(name, kind, times, which & ~np.isnan(readings), _NOT_USED))
+        readings[which] = np.nan
+
+    reject("sentinel", _unlike_the_past(readings))
+    if not is_price:
+        usual = _Usual.before_each_day(readings, step)
+        dead, high, stuck = usual.dead(readings), usual.too_high(readings), usual.stuck(readings)
+        reject("dead meter", dead)
+        reject("spike", high)
+        reject("stuck meter", stuck)
+        reject("spike", usual.jumps(readings))
+    return readings, repairs
+
+
+def screen_input(
+    name: str, kind: Kind, times: pd.DatetimeIndex, values: Floats
+) -> tuple[Floats, list[Repair]]:
+    """The values without the codes that stand for "missing"."""
+    if kind in WEATHER_KINDS:
+        # 999 is a real pressure and a real radiation, and no temperature or humidity.
+        coded = _is_code(values, _NEGATIVE_CODES if kind == "weather" else _NEGATIVE_CODES + _POSITIVE_CODES)
+        coded |= _unlike_the_past(values) & (values > 1000)
+    else:
+        coded = _unlike_the_past(values)
+    return np.where(coded, np.nan, values), _stretches(name, "sentinel", times, coded, "treated as missing")
+
+
+def gaps(name: str, times: pd.DatetimeIndex, values: Floats, last_reading: int) -> list[Repair]:
+    action = "filled from earlier values for the models; never scored"
+    return _stretches(name, "gap", times, np.isnan(values[: last_reading + 1]), action)
+
+
+def _stretches(name: str, kind: str, times: pd.DatetimeIndex, which: Bools, action: str) -> list[Repair]:
+    if not which.any():
+        return []
+    starts, stops = np.flatnonzero(np.diff(which, prepend=False, append=False)).reshape(-1, 2).T
+    spans = zip(times[starts], times[stops - 1], (stops - starts).tolist(), strict=True)
+    return [Repair(name, kind, start, end, count, action) for start, end, count in spans]
+
+
+def _is_code(values: Floats, codes: tuple[float, ...]) -> Bools:
+    # In single precision, because a column saved that way holds -99.9 only to seven digits.
+    with np.errstate(over="ignore"):
+        return np.isin(values.astype(np.float32), np.array(codes, np.float32))
+
+
+def _unlike_the_past(values: Floats) -> Bools:
+    """Codes far outside everything before them. A load of 9,999 or a flow of -99 may be just that."""
+    coded = _is_code(values, _NEGATIVE_CODES + _POSITIVE_CODES)
+    if not coded.any():
+        return coded
+    plain = np.where(coded, np.nan, values)
+    lowest, highest = np.fmin.accumulate(plain), np.fmax.accumulate(plain)
+    return coded & (
+        (values < 3 * np.fmin(lowest, 0)) | ((values > 2 * highest) & (values > 0) & (highest > 0))
+    )
+
+
+def _earlier(values: Floats, rows: int) -> Floats:
+    shifted = np.full(len(values), np.nan)
+    shifted[rows:] = values[: max(len(values) - rows, 0)]
+    return shifted
+
+
+def _logs(values: Floats) -> Floats:
+    return np.log(values, out=np.full(len(values), np.nan), where=values > 0)
+
+
+def _run_lengths(values: Floats) -> Floats:
+    """How many rows in a row have had this value so far."""
+    rows = np.arange(1.0, len(values) + 1)
+    began = np.maximum.accumulate(np.where(values == _earlier(values, 1), 0, rows - 1))
+    return np.asarray(rows - began)
+
+
+@dataclass(frozen=True)
+class _Usual:
+    """Limits for each day, from the days before it. A day is one row where the step is a day or more."""
+
+    per_day: int
+    per_week: int
+    ceiling: Floats
+    low: Floats  # NaN unless the series keeps well above zero, as solar, wind and single homes do not
+    longest_run: Floats
+    widest_jump: Floats
+
+    @classmethod
+    def before_each_day(cls, values: Floats, step: Step) -> "_Usual":
+        per_day = max(DAY // step.mean_seconds, 1)
+        firsts = np.arange(0, len(values), per_day)
+        highs = np.fmax.reduceat(values, firsts)
+        seen = np.flatnonzero(~np.isnan(highs))
+        days_before = np.searchsorted(seen, np.arange(len(firsts)))
+
+        def recent(daily: Floats, days: int, share: float = 0.5) -> Floats:
+            rolled = (
+                pd.Series(daily[seen]).rolling(days, min_periods=1).quantile(share, interpolation="lower")
+            )
+            return np.asarray(np.r_[np.nan, rolled][days_before])
+
+        low, high = recent(np.fmin.reduceat(values, firsts), 28), recent(highs, 28)
+        steady = (low > 0.2 * high) & (low > 0)
+        latest, rare = recent(highs, 7), recent(highs, 365, 0.95)
+        ceiling = np.where(steady, np.maximum(3 * latest, 1.5 * rare), 3 * np.maximum(latest, rare))
+        ceiling *= np.maximum(2 - days_before / 7, 1)  # a few days may all be quiet ones
+        ceiling[(ceiling <= 0) | (~steady & (days_before < 14))] = np.nan
+
+        runs = recent(np.fmax.reduceat(_run_lengths(values), firsts), 28)
+        varies = steady & ((high > low) | (per_day == 1)) & (runs < max(per_day, 2))
+        logs = _logs(values)
+        jumps = recent(np.fmax.reduceat(np.abs(logs - _earlier(logs, 1)), firsts), 28)
+        # Holidays move a whole day's load far more than anything moves it from one hour to the next.
+        least_jump = np.log(1.5 if step.sub_daily else 3)
+        return cls(
+            per_day=per_day,
+            per_week=12 if step.months else 7 * per_day,
+            ceiling=ceiling,
+            low=np.where(steady, low, np.nan),
+            longest_run=np.where(varies, np.maximum(2 * runs, max(per_day / 4, 6)), np.nan),
+            widest_jump=np.where(steady, np.maximum(3 * jumps, least_jump), np.nan),
+        )
+
+    def _each_row(self, daily: Floats, values: Floats) -> Floats:
+        return np.repeat(daily, self.per_day)[: len(values)]
+
+    def too_high(self, values: Floats) -> Bools:
+        return values > self._each_row(self.ceiling, values)
+
+    def stuck(self, values: Floats) -> Bools:
+        return (_run_lengths(values) > self._each_row(self.longest_run, values)) & (values != 0)
+
+    def dead(self, values: Floats) -> Bools:
+        """Near zero since a sudden fall. Demand that rooftop solar eats away gets there slowly, or each week."""
+        low = self._each_row(self.low, values)
+        near_zero = values < 0.1 * low
+        if not near_zero.any():
+            return near_zero
+        present = np.flatnonzero(~np.isnan(values))
+        compact, under = values[present], near_zero[present]
+        sudden = np.fmax(_earlier(compact, 1), _earlier(compact, 2)) >= 0.5 * low[present]
+        began = np.maximum.accumulate(np.where(under & ~np.r_[False, under[:-1]], np.arange(len(under)), 0))
+        near_zero[present] &= sudden[began]
+        weekly = np.maximum(_earlier(values, self.per_week), _earlier(values, 2 * self.per_week)) < 0.1 * low
+        return near_zero & ~weekly
+
+    def jumps(self, values: Floats) -> Bools:
+        """A leap away from both of the last two readings, and from the same time yesterday and last week."""
+        logs, limit = _logs(values), self._each_row(self.widest_jump, values)
+        change = logs - _earlier(logs, 1)
+        leaps = np.abs(change) > limit
+        if leaps.any():
+            leaps &= np.sign(change) * (logs - _earlier(logs, 2)) > 0.75 * limit
+            for rows in (self.per_day, self.per_week):
+                leaps &= ~(np.abs(logs - _earlier(logs, rows)) < 0.5 * limit)
+        return leaps
