@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 NOTES = (
     "Weather data by Open-Meteo.com (https://open-meteo.com/), under CC BY 4.0 "
     "(https://creativecommons.org/licenses/by/4.0/), fitted here to the load's times.",
-    "Open-Meteo's free service is for non-commercial use only; other use needs a subscription and --weather-key.",
+    "Open-Meteo's free service is for non-commercial use only; "
+    "other use needs a subscription and --weather-key.",
 )
 TIMEOUT_SECONDS = 60.0
 WAITS_SECONDS = (2.0, 10.0, 60.0)
@@ -68,8 +69,8 @@ class Service:
             latitude = longitude = np.nan
         if not (abs(latitude) <= 90 and abs(longitude) <= 180):
             raise InputError(
-                f"--location {location!r} is not a place. Give latitude, then longitude, in degrees with decimal "
-                "points, as in --location=-37.81,144.96."
+                f"--location {location!r} is not a place. Give latitude, then longitude, in degrees with "
+                "decimal points, as in --location=-37.81,144.96."
             )
         if url is not None and not url.startswith(("http://", "https://")):
             raise InputError("--weather-url is not an address. Give one such as http://localhost:8080.")

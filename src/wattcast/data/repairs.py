@@ -20,7 +20,7 @@ _NOT_USED = "treated as missing; never learned from or scored"
 def screen_target(
     name: str, times: pd.DatetimeIndex, actual: Floats, step: Step, excluded: Bools, is_price: bool = False
 ) -> tuple[Floats, list[Repair]]:
-    """The readings to learn from and to score, and what was rejected. A price may do anything but be a code."""
+    """The readings to learn from and score, and what was rejected. Of a price, only codes are."""
     readings = np.where(excluded, np.nan, actual)
     repairs = _stretches(
         name, "excluded", times, excluded & ~np.isnan(actual), "never learned from or scored"
@@ -156,10 +156,10 @@ class _Usual:
         return values > self._each_row(self.ceiling, values)
 
     def stuck(self, values: Floats) -> Bools:
-        return (_run_lengths(values) > self._each_row(self.longest_run, values)) & (values != 0)
+        return np.where(values == 0, 0, _run_lengths(values)) > self._each_row(self.longest_run, values)
 
     def dead(self, values: Floats) -> Bools:
-        """Near zero since a sudden fall. Demand that rooftop solar eats away gets there slowly, or each week."""
+        """Near zero since a sudden fall. Demand under rooftop solar gets there slowly, or every week."""
         low = self._each_row(self.low, values)
         near_zero = values < 0.1 * low
         if not near_zero.any():
@@ -179,6 +179,7 @@ class _Usual:
         leaps = np.abs(change) > limit
         if leaps.any():
             leaps &= np.sign(change) * (logs - _earlier(logs, 2)) > 0.75 * limit
+            leaps &= np.abs(values - _earlier(values, 1)) > 0.3 * self._each_row(self.low, values)
             for rows in (self.per_day, self.per_week):
                 leaps &= ~(np.abs(logs - _earlier(logs, rows)) < 0.5 * limit)
         return leaps

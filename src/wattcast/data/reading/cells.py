@@ -78,41 +78,47 @@ def _separator(lines: list[str]) -> str:
 
 
 def _find_head(sample: Sequence[Sequence[str]], name: str) -> _Head:
-    """The header is the row above the longest run of dated rows."""
     filled = {at: cells for at, row in enumerate(sample) if (cells := [c.strip() for c in row if c.strip()])}
-    dated = {at: any(map(STARTS_WITH_DATE.match, cells)) for at, cells in filled.items()}
-    if 2 * sum(dated.values()) < len(dated) - 30 or not any(dated.values()):
-        dated = {
-            at: all(map(_NUMBER.fullmatch, cells[:2])) and len(cells) > 1 for at, cells in filled.items()
-        }
-    runs = [list(run) for is_data, run in groupby(filled, dated.get) if is_data]
-    if not runs:
+    data = _data_like(filled)
+    runs = [list(run) for is_data, run in groupby(filled, data.__contains__) if is_data]
+    if not any(sum(bool(re.search(r"\d", cell)) for cell in filled[at]) > 1 for at in data):
         raise NoTable(name)
-    first = max(runs, key=len)[0]
+    # A title may hold a date or two, but not several rows of them.
+    first = max(runs, key=lambda run: min(len(run), 4))[0]
+    width = len(filled[first])
 
-    above = [at for at in filled if at < first and not dated[at]]
-    wide = [at for at in above if len(filled[at]) > max(1, len(filled[first]) // 2)] or [
-        at for at in above if len(sample[at]) == len(sample[first]) and not sample[at][0].strip()
-    ]
+    above = [at for at in filled if at < first and at not in data]
+    wide = [at for at in above if len(filled[at]) > max(1, width // 2)]
+    wide = wide or [at for at in above if len(sample[at]) == len(sample[first]) and not sample[at][0].strip()]
     if not wide:
-        start = next(at for at in filled if dated[at] and len(filled[at]) >= len(filled[first]))
-        return _Head(column_names([""] * len(sample[first]), name), sample[:start], start)
+        start = min(at for at in data if len(filled[at]) >= width)
+        numbered = (f"column {place}" for place in range(1, len(sample[first]) + 1))
+        return _Head(column_names(numbered, name), sample[:start], start)
     timed = [at for at in wide if any(names.says(cell, names.TIME) for cell in filled[at])]
     worded = [at for at in wide if not any(map(_NUMBER.fullmatch, filled[at]))]
     row = ([at for at in timed if at in worded] or timed or worded or wide)[-1]
-    if row - 1 in timed and _are_units(filled[row]):
+    if row - 1 in wide and _are_units(filled[row]):
         row -= 1
+    row = next(at for at in wide if filled[at] == filled[row])  # files that were joined repeat their header
+
     header, length = list(sample[row]), row + 1
-    if length in filled and not dated[length] and _are_units(filled[length]):
+    if length in above and _are_units(filled[length]):
         pairs = zip_longest(header, sample[length], fillvalue="")
         header = [f"{title} ({unit.strip(' ()[]')})" if unit.strip() else title for title, unit in pairs]
         length += 1
     return _Head(column_names(header, name), sample[:row], length)
 
 
+def _data_like(filled: dict[int, list[str]]) -> set[int]:
+    """The rows that hold a date or, where times are bare numbers, those that begin with two numbers."""
+    dated = {at for at, cells in filled.items() if any(map(STARTS_WITH_DATE.match, cells))}
+    numeric = {at for at, cells in filled.items() if sum(bool(_NUMBER.match(c)) for c in cells[:3]) > 1}
+    return dated if 4 * len(dated) >= len(numeric) else numeric
+
+
 def _are_units(cells: list[str]) -> bool:
-    return any(names.unit_of(f"({cell})") and len(cell) < 9 for cell in cells) and not any(
-        map(_NUMBER.fullmatch, cells)
+    return any(re.fullmatch(rf"[(\[]?(?:{names.UNIT}|%|°[CF]?)[)\]]?", cell) for cell in cells) and not any(
+        _NUMBER.fullmatch(cell) or names.is_just(cell, "time|timestamp|date|date ?time") for cell in cells
     )
 
 

@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.history import Bools, Floats, Ints
+from wattcast.data.reading import names
 from wattcast.data.reading.stamps import Stamps
+from wattcast.data.reading.table import quoted
 from wattcast.data.step import DAY, Step, localize
 from wattcast.errors import InputError
 
@@ -128,6 +130,20 @@ def clock_shown_by(stamped: list[Stamps]) -> tzinfo | None:
             "Give the customers' clock with --tz."
         )
     return ZoneInfo(name)
+
+
+def check_starts(stamps: Stamps) -> None:
+    """Times that run from just after midnight to midnight very likely mark ends, though nothing says so."""
+    first, last = int(stamps.wall.min()), int(stamps.wall.max())
+    titled = names.says(" ".join(stamps.columns), names.START)
+    if stamps.ends or titled or last % DAY or last - first < 2 * DAY:
+        return
+    if (step := usual_step(stamps.wall)) and step.sub_daily and first % DAY == step.seconds:
+        raise InputError(
+            f"{stamps.table.name}, {quoted(stamps.columns)}: the times run from {step} past midnight to "
+            "midnight, as they do when each marks the end of its interval. "
+            "Say which with --stamps end or --stamps start."
+        )
 
 
 def place(stamps: Stamps, rows: Ints, values: Floats, clocks: Clocks, groups: Ints) -> Placed:

@@ -1,6 +1,5 @@
 """Which column names the series, which is the target, and which are inputs."""
 
-import unicodedata
 from collections.abc import Collection
 
 import numpy as np
@@ -12,7 +11,7 @@ from wattcast.data.reading import names
 from wattcast.data.reading.numbers import flags, holds_answers, holds_numbers, numbers
 from wattcast.data.reading.options import Names
 from wattcast.data.reading.stamps import Stamps
-from wattcast.data.reading.table import Table, find, find_all, quoted, without_unit
+from wattcast.data.reading.table import Table, find, find_all, quoted, tidied, without_unit
 from wattcast.errors import InputError
 
 _CERTAIN_ID = r"unique id|item id|series( id)?"
@@ -63,9 +62,7 @@ def series_rows(table: Table, name: str | None) -> dict[str | None, Ints]:
     if name is None:
         return {None: np.arange(len(table.rows))}
     coded = table.text(find(name, table.columns, "--id", table.name)).dictionary_encode()
-    spelled = np.array(
-        [unicodedata.normalize("NFC", label) for label in coded.dictionary.to_pylist()], object
-    )
+    spelled = np.array([tidied(label) for label in coded.dictionary.to_pylist()], object)
     merged, labels = pd.factorize(spelled)
     codes = merged[coded.indices.to_numpy()]
     if "" in labels:

@@ -54,7 +54,7 @@ class UndecidedOrder(InputError):
 
 @dataclass(frozen=True)
 class Written:
-    """Seconds from 1970 to each row's date, seconds into that day, and seconds ahead of UTC (NaN if unsaid)."""
+    """In seconds: from 1970 to each row's date, into that day, and ahead of UTC (NaN if unsaid)."""
 
     days: Ints
     seconds: Ints
@@ -103,9 +103,8 @@ def from_seconds(table: Table, name: str, wall: Ints, offsets: Floats | None = N
 def _split(text: Column) -> tuple[Column, Column]:
     """The date and what follows it."""
     dates = pc.utf8_slice_codeunits(text, 0, 10).dictionary_encode()
-    if pc.all(
-        pc.match_substring_regex(dates.dictionary, r"^(\d{4}.\d\d.\d\d|\d\d.\d\d.\d{4})$")
-    ).as_py() and (not pc.any(pc.match_substring_regex(dates.dictionary, r"^\d{5}|[\s:]")).as_py()):
+    ten_long = r"^(\d{4}[-/.]\d\d[-/.]\d\d|\d\d[-/.]\d\d[-/.]\d{4})$"
+    if pc.all(pc.match_substring_regex(dates.dictionary, ten_long)).as_py():
         return dates, pc.utf8_slice_codeunits(text, 10)
     parts = pc.extract_regex(text, rf"(?is)^{_WEEKDAY}(?P<date>{_DATE}|{_COMPACT}|)(?P<rest>.*)")
     return parts.field("date").dictionary_encode(), parts.field("rest")
@@ -189,7 +188,8 @@ def _parse_dates(
     ):
         raise fault(
             fields.index((unordered[0], None)),
-            "is text among true dates, whose day and month a spreadsheet may have swapped. Use the original file.",
+            "is text among true dates, whose day and month a spreadsheet may have swapped. "
+            "Use the original file.",
         )
 
     days = np.empty(len(fields), np.int64)

@@ -117,7 +117,10 @@ def _decode(data: bytes, name: str, encoding: str | None) -> str:
     from charset_normalizer import from_bytes
 
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(data, cp_isolation=encodings, threshold=np.inf, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=encodings, threshold=np.inf, preemptive_behaviour=False)
+    match = min(
+        matches, key=lambda match: match.encoding == "cp1252", default=None
+    )  # it fits nearly anything
     if match is None:
         raise InputError(
             f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, a workbook or Parquet. "

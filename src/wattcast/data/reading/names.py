@@ -11,6 +11,7 @@ DATE = r"\w*date|dates|datum|fecha|data|tarih|day|tag|jour|month|week|ds|dt|yyyy
 CLOCK = r"\w*time|\w*stamp|ts|\w*zeit\w*|tijd|tid|uur|hours?|hr|he|stunde|heures?|hora|ora|saat|utc|gmt"
 PERIOD = r"period|periodo?e?|interval|sp|slot|block|half ?hour"
 TIME = rf"{DATE}|{CLOCK}|{PERIOD}|year"
+START = r"start\w*|begin\w*|from|von"
 END = r"end|ending|ended|he|hourending|bis|ende|fin|to"
 ISSUED = r"issued?|run|init|created|updated|modified|published|publish|reference|cutoff|as of|origin"
 ID = r"id|ptid|code|name|series|meter|site|station|zone|region|area|node|feeder|substation|customer|building"
@@ -29,13 +30,13 @@ _NOT_WEATHER = rf"{LOAD}|{PRICE}|power|generation|production|output|capacity|emb
 _NOT_AIR = r"module|panel|pv|cell|water|soil|sea|oil|inverter|transformer|indoor|inside|room|ground|battery"
 _WEATHER: dict[Kind, str] = {
     "moisture": r"\w*humid\w*|humedad|hum|rh|rhum|dew\w*|dwpt|d 2 m|wet ?bulb|\w*feuchte\w*|taupunkt",
-    "weather": r"wind(speed|direction|gusts?|geschwindigkeit)?|wspd|ws|gusts?|^[uv] 100?|cloud\w*|\w*radiation"
-    r"|irradiance|ghi|dni|dhi|ssrd|\w*strahlung|sunshine|rain(fall)?|precip\w*|prcp|niederschlag|snow\w*|fog"
-    r"|pressure|visibility|apparent|feels ?like|wind ?chill|heat index|hdd|cdd",
-    "temperature": r"\w*temperatur[ae]?s?|(air|max|min|avg)?temp[cf]?|tmp[cf]?|dry ?bulb|t ?(max|min|avg|mean|air)"
-    r"|^t( \d+)?( m)?( [cf])?$|sicaklik",
+    "weather": r"wind(speed|direction|gusts?|geschwindigkeit)?|wspd|ws|gusts?|^[uv] 100?|cloud\w*"
+    r"|\w*radiation|irradiance|ghi|dni|dhi|ssrd|\w*strahlung|sunshine|rain(fall)?|precip\w*|prcp|niederschlag"
+    r"|snow\w*|fog|pressure|visibility|apparent|feels ?like|wind ?chill|heat index|hdd|cdd",
+    "temperature": r"\w*temperatur[ae]?s?|(air|max|min|avg)?temp[cf]?|tmp[cf]?|dry ?bulb"
+    r"|t ?(max|min|avg|mean|air)|^t( \d+)?( m)?( [cf])?$|sicaklik",
 }
-_UNIT = r"[kMGT]?Wh?|[kM]VAr?|MU"
+UNIT = r"[kMGT]?Wh?|[kM]VAr?|MU"
 
 
 @lru_cache(maxsize=4096)
@@ -62,6 +63,10 @@ def is_bookkeeping(name: str) -> bool:
     return is_just(name, _BOOKKEEPING)
 
 
+def marks_end(name: str) -> bool:
+    return says(name, END) and not says(name, START)
+
+
 def kind_of(name: str) -> Kind:
     if says(name, r"(is)?holidays?|feiertag|ferie|festivo") and not says(name, KNOWN_CALENDAR):
         return "holiday"
@@ -85,7 +90,7 @@ def unit_of(name: str) -> str | None:
     for inside in re.findall(r"[(\[]\s*([^)\]]+?)\s*[)\]]", name):
         if re.search(r"[/°%$€£]", inside):
             return str(inside)
-    match = re.search(rf"(?i)(?<![a-z])({_UNIT})(?![a-z])", name)
+    match = re.search(rf"(?i)(?<![a-z])({UNIT})(?![a-z])", name)
     if match is None:
         return None
     return match[1].upper().replace("K", "k").replace("H", "h").replace("R", "r")

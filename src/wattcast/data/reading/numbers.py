@@ -47,6 +47,13 @@ def numbers(table: Table, name: str) -> Floats:
     return _floats(pc.if_else(readable, plain, None))
 
 
+def complete(table: Table, name: str) -> Floats:
+    values = numbers(table, name)
+    if np.isnan(values).any():
+        raise table.fault(int(np.isnan(values).argmax()), name, "is not a number. Fill in the cell.")
+    return values
+
+
 def holds_numbers(table: Table, name: str) -> bool:
     """Whether most of the cells that have a digit are numbers, judging by the first of them."""
     column = table.columns[name].drop_null()
@@ -54,7 +61,7 @@ def holds_numbers(table: Table, name: str) -> bool:
         return len(column) > 0 and not pa.types.is_temporal(column.type)
     text = _bare(column[:200])
     if not (digits := _holds(text, r"\d")).any():
-        text = _bare(pc.filter(column, _holds(column, r"\d"))[:200])
+        text = _bare(pc.filter(column, _holds(column, r"\pN"))[:200])
         digits = np.ones(len(text), bool)
     return bool(2 * (_written_with(text, ".") | _written_with(text, ",")).sum() > digits.sum())
 
@@ -78,8 +85,9 @@ def _floats(column: Column) -> Floats:
 
 def _bare(column: Column) -> Column:
     """Without spaces and apostrophes between thousands, and without signs of money, degrees or per cent."""
-    text = pc.replace_substring_regex(column.fill_null(""), r"[\s\pZ'’%$€£₹]|°[CF]?$", "")
-    return pc.replace_substring_regex(text, r"^[−–](.+)|^\((.+)\)$", r"-\1\2")
+    text = pc.utf8_normalize(column.fill_null(""), "NFKC")
+    text = pc.replace_substring_regex(text, r"[\s'\x{2019}%$€£₹]|°[CF]?$", "")
+    return pc.replace_substring_regex(text, r"^[−–](.+)|^\((.+)\)$|^([\d.,]+)-$", r"-\1\2\3")
 
 
 def _holds(text: Column, pattern: str) -> Bools:

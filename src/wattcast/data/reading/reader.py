@@ -10,8 +10,7 @@ import pyarrow as pa
 
 from wattcast.data.history import History
 from wattcast.data.open_meteo import Service
-from wattcast.data.reading import names
-from wattcast.data.reading.clock import Clocks, clock_shown_by, parse_zone, usual_step
+from wattcast.data.reading.clock import Clocks, check_starts, clock_shown_by, parse_zone
 from wattcast.data.reading.columns import choose_targets, id_column, measured
 from wattcast.data.reading.files import tables
 from wattcast.data.reading.options import Names, ReadOptions, Source, check, listed
@@ -22,7 +21,7 @@ from wattcast.data.reading.spacing import check_step
 from wattcast.data.reading.stamps import Stamps, read_stamps
 from wattcast.data.reading.table import find, find_all, key, quoted
 from wattcast.data.reading.weather import Weather, from_files, from_service
-from wattcast.data.step import DAY, Step
+from wattcast.data.step import Step
 from wattcast.errors import InputError
 
 
@@ -59,11 +58,11 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
     targets = choose_targets(first, options.get("target"), taken, ahead)
     parts = [_part(stamps, targets, rival, label, ignored, ahead) for stamps in stamped]
     if options.get("stamps") is None:
-        _check_stamps_are_plain(stamped[0])
+        check_starts(stamped[0])
     stacked = gather(parts, label, clocks)
 
-    inputs = [column for column in dict.fromkeys(c for rows in stacked.values() for c in rows.values)]
-    inputs = [column for column in inputs if column not in (*targets, rival)]
+    columns = dict.fromkeys(column for rows in stacked.values() for column in rows.values)
+    inputs = [column for column in columns if column not in (*targets, rival)]
     weather = dict.fromkeys(stacked, Weather())
     if weather_stamped:
         weather = from_files(weather_stamped, label, list(stacked), ignored, clocks)
@@ -86,9 +85,10 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
     notes.append(
         f"The target is {quoted(targets)}" + (f", with a series for each {label!r}." if label else ".")
     )
-    unused = [c for c in first.columns if c not in (*taken, *parts[0].values) and not c.startswith("column ")]
+    filled = [column for column, cells in first.columns.items() if cells.null_count < len(cells)]
+    unused = [column for column in filled if column not in (*taken, *parts[0].values)]
     if unused:
-        notes.append(f"Left out, as they measure nothing: {quoted(unused)}.")
+        notes.append(f"Not used as inputs: {quoted(unused)}.")
     country = str(options.get("country") or "").strip().upper() or None
     zone = _stated_zone(stamped[0], stated)
     return [
@@ -163,29 +163,12 @@ def _part(
     spelled = {key(column): column for column in table.columns}
     if missing := [target for target in targets if key(target) not in spelled]:
         raise InputError(
-            f"{table.name} has no column {quoted(missing)}, which the first file has. Give files of one layout; "
-            "a file of weather goes to --weather."
+            f"{table.name} has no column {quoted(missing)}, which the first file has. "
+            "Give files of one layout; a file of weather goes to --weather."
         )
     own = [target if target in table.columns else spelled[key(target)] for target in targets]
     values = measured(table, [*stamps.columns, *ignored, label or ""], [*own, *ahead, rival or ""])
     return Part(stamps, {column: values[column] for column in (*own, *values)})
-
-
-def _check_stamps_are_plain(stamps: Stamps) -> None:
-    """A file that runs from just after midnight to midnight very likely stamps the ends, but does not say so."""
-    first, last = int(stamps.wall.min()), int(stamps.wall.max())
-    if (
-        stamps.ends
-        or last % DAY
-        or last - first < 2 * DAY
-        or any(names.says(c, "start|from|von|begin\\w*") for c in stamps.columns)
-    ):
-        return
-    if (step := usual_step(stamps.wall)) and step.sub_daily and first % DAY == step.seconds:
-        raise InputError(
-            f"{stamps.table.name}, {quoted(stamps.columns)}: the times run from {step} past midnight to midnight, "
-            "as they do when each marks the end of its interval. Say which with --stamps end or --stamps start."
-        )
 
 
 def _series_name(series: str | None, target: str, targets: list[str]) -> str | None:

@@ -120,7 +120,7 @@ def _each_time_once(rows: Rows, clocks: Clocks) -> Rows:
 
 
 def _revised(pieces: list[Rows], clocks: Clocks) -> Rows:
-    """Where files overlap, the one whose values reach later wins; of two that end together, the later listed."""
+    """Where files overlap, the one that reaches later wins; of two that end together, the later listed."""
     if len(pieces) == 1:
         return pieces[0]
     columns = _distinct(name for piece in pieces for name in piece.values)

@@ -1,6 +1,6 @@
 """From one series' rows to its history."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 
 import numpy as np
@@ -142,6 +142,8 @@ def _trimmed(rows: Rows, target: str, series: str | None) -> Rows:
         raise InputError(
             f"{rows.sources[0]}, column {target!r} has no readings{of}. Check the file and --target."
         )
+    if read[0]:
+        rows = replace(rows, notes=(*rows.notes, f"Left out {read[0]} row(s) before the first reading."))
     tail = np.column_stack([values[read[-1] :] for values in rows.values.values()])
     return rows.take(slice(read[0], read[-1] + np.flatnonzero(~np.isnan(tail).all(axis=1))[-1] + 1))
 
@@ -152,7 +154,8 @@ def _check_resampling(own: Step, step: Step, regular: bool, source: str) -> None
     whole = own.seconds and (step.seconds if step.seconds else DAY) % own.seconds == 0
     if step.mean_seconds < own.mean_seconds or (regular and not whole):
         raise InputError(
-            f"{source}: rows are {own} apart, and --step {step} is not a whole number of them. Give a multiple."
+            f"{source}: rows are {own} apart, and --step {step} is not a whole number of them. "
+            "Give a multiple."
         )
 
 

@@ -80,8 +80,8 @@ def on_whole_periods(rows: Rows, zone: tzinfo | None) -> tuple[Rows, Step]:
     period = "month" if step.months else "day"
     if len(twice := np.flatnonzero((np.diff(starts) == 0) & (rows.issued[1:] == rows.issued[:-1]))):
         raise InputError(
-            f"{rows.where(twice[0] + 1)}: this is a second row in one {period}, but most rows are {step} apart. "
-            "Correct its time, or give the customers' clock with --tz."
+            f"{rows.where(twice[0] + 1)}: this is a second row in one {period}, but most rows are "
+            f"{step} apart. Correct its time, or give the customers' clock with --tz."
         )
     return replace(rows, times=starts, notes=(*rows.notes, f"Each row stands for its whole {period}.")), step
 
@@ -98,8 +98,8 @@ def check_span(rows: Rows, step: Step, zone: tzinfo | None) -> None:
     if stray or span > max(20 * count, 20_000):
         odd = widest if 2 * widest < count - 1 else widest + 1
         raise InputError(
-            f"{rows.where(odd)}: {shown(rows.times[odd], zone)} is {gaps[widest] // DAY:,} days from the next "
-            f"row, in rows that are {step} apart. Correct its date, or delete the stray rows."
+            f"{rows.where(odd)}: {shown(rows.times[odd], zone)} is {gaps[widest] // DAY:,} days from "
+            f"the next row, in rows that are {step} apart. Correct its date, or delete the stray rows."
         )
     if span > MAX_ROWS:
         raise InputError(
@@ -118,7 +118,8 @@ def irregularity(rows: Rows, step: Step, zone: tzinfo | None) -> str | None:
         return None
     phases = times % step.seconds
     if len(off := np.flatnonzero(phases != np.sort(phases)[len(phases) // 2])):
-        return f"{rows.where(off[0])}: {shown(rows.times[off[0]], zone)} falls between rows that are {step} apart"
+        time = shown(rows.times[off[0]], zone)
+        return f"{rows.where(off[0])}: {time} falls between rows that are {step} apart"
     starts = np.flatnonzero(np.r_[True, gaps[1:] != gaps[:-1]])
     changed = starts[(np.diff(starts, append=len(gaps)) >= 24) & (gaps[starts] != step.seconds)]
     if len(changed):
@@ -140,7 +141,7 @@ def averaged(
 
 
 def carried(grid: Grid, times: Ints, values: Floats, step: Step) -> tuple[Ints, Floats, Ints]:
-    """Weather at `times`, usually `step` apart, on the grid: rows, values, and the last of `times` each used."""
+    """Weather that is `step` apart, on the grid: rows, values, and the last of `times` that each used."""
     known = np.flatnonzero(~np.isnan(values))
     times, values, length = times[known], values[known], step.mean_seconds
     if not len(times):

@@ -22,7 +22,7 @@ MAX_COLUMNS = 16_384
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` are the numbers that an editor or a spreadsheet shows; `preamble` is what stood above the header.
+    """`rows` are the numbers that an editor or a spreadsheet shows; `preamble` stood above the header.
 
     `decimal` is the decimal mark if the user stated it. With `point_likely`, as in a comma-separated file,
     1.234 and 1,234 are read the English way unless other numbers show otherwise.
@@ -58,7 +58,7 @@ class Table:
 
 def column_names(header: Iterable[str], source: str) -> list[str]:
     """Header cells tidied, with a name for each blank one and a position after each repeated one."""
-    names = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in header]
+    names = [tidied(cell) for cell in header]
     if len(names) > MAX_COLUMNS:
         raise InputError(
             f"{source} has {len(names):,} columns, and the limit is {MAX_COLUMNS:,}. "
@@ -66,9 +66,14 @@ def column_names(header: Iterable[str], source: str) -> list[str]:
         )
     counts = Counter(names)
     return [
-        f"column {place}" if not name else f"{name} #{place}" if counts[name] > 1 else name
+        f"unnamed {place}" if not name else f"{name} #{place}" if counts[name] > 1 else name
         for place, name in enumerate(names, 1)
     ]
+
+
+def tidied(text: str) -> str:
+    """The same for texts that look the same, however their accents and spaces were typed."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def cell_text(cell: object) -> str:

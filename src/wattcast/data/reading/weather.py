@@ -1,4 +1,4 @@
-"""Weather from a file of its own or from the weather service: observations, and forecasts with issue times."""
+"""Weather from its own file or from the weather service: observations, and forecasts with issue times."""
 
 from dataclasses import dataclass, replace
 from datetime import tzinfo
@@ -13,8 +13,9 @@ from wattcast.data.reading.clock import Clocks, as_index, as_seconds, clock_show
 from wattcast.data.reading.columns import id_column, measured
 from wattcast.data.reading.rows import OBSERVED, Part, Rows, gather
 from wattcast.data.reading.spacing import on_whole_periods
-from wattcast.data.reading.stamps import Stamps, holds_dates, read_column
+from wattcast.data.reading.stamps import Stamps, read_column
 from wattcast.data.reading.table import key, quoted
+from wattcast.data.reading.time_columns import holds_dates
 from wattcast.data.repairs import screen_input
 from wattcast.data.step import Step
 from wattcast.errors import InputError
@@ -104,7 +105,7 @@ def _issue_times(stamps: Stamps, name: str, clocks: Clocks) -> Ints:
     table = stamps.table.take(present)
     zone = stamps.clock or clocks.file or clocks.customers
     written = read_column(table, name, stamps.order, zone)
-    times = written.days + written.seconds
+    times: Ints = written.days + written.seconds
     if written.offsets is not None or names.says(name, "utc|gmt"):
         if zone is None or np.isnan(offsets := 0.0 if written.offsets is None else written.offsets).any():
             raise table.fault(
@@ -138,7 +139,7 @@ def _tracks(rows: Rows, suffix: str, zone: tzinfo | None) -> Weather:
 
 
 def from_service(service: open_meteo.Service, first: int, last: int, taken: list[str]) -> Weather:
-    """The file's own columns may be in other units or from another place, so the service's never join them."""
+    """The file's own columns may be in other units or from elsewhere, so the service's never join them."""
     subjects = {names.subject(name) for name in taken}
     tracks = (
         Track(

@@ -1,0 +1,269 @@
+"""Containers, encodings, separators, number styles and limits."""
+
+import bz2
+import gzip
+import io
+import lzma
+import sys
+import zipfile
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from data.reading_samples import frame, input_of, noted, one, refusal
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from wattcast.data.reading import files, read
+from wattcast.errors import InputError
+
+CLEAN = frame(temperature=np.tile([-1.5, 0.25, 12.0], 40))
+TEXT = CLEAN.to_csv(index=False)
+HEADER, BODY = TEXT.split("\n", 1)
+
+
+def assert_clean(history):
+    assert history.times.equals(pd.DatetimeIndex(CLEAN.time))
+    assert history.times.unit == "us"
+    np.testing.assert_array_equal(history.readings, CLEAN.load)
+    [temperature] = history.inputs
+    np.testing.assert_array_equal(temperature.values, CLEAN.temperature)
+    assert (temperature.kind, history.repairs) == ("temperature", ())
+
+
+def styled(separator, group, mark, minus="-"):
+    def number(value):
+        return f"{value:,.2f}".translate({ord(","): group, ord("."): mark, ord("-"): minus})
+
+    return CLEAN.assign(load=CLEAN.load.map(number), temperature=CLEAN.temperature.map(number)).to_csv(
+        index=False, sep=separator
+    )
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+SAVED = {
+    "plain": TEXT,
+    "windows line ends": TEXT.replace("\n", "\r\n"),
+    "old mac line ends": TEXT.replace("\n", "\r"),
+    "byte order mark": TEXT.encode("utf-8-sig"),
+    "unicode text": TEXT.replace(",", "\t").encode("utf-16"),
+    "windows-1252": TEXT.replace("temperature", "température (°C)").encode("cp1252"),
+    "pipes": TEXT.replace(",", "|"),
+    "spaces": TEXT.replace(" ", "T").replace(",", "   "),
+    "space after separator": TEXT.replace(",", ", "),
+    "all quoted": CLEAN.to_csv(index=False, quoting=1),
+    "all quoted and spaced": CLEAN.to_csv(index=False, quoting=1).replace(",", ", "),
+    "german": styled(";", ".", ","),
+    "french": styled(";", "\u202f", ","),
+    "swiss": styled(";", "'", "."),
+    "english thousands": styled(",", ",", "."),
+    "quoted decimal commas": styled(",", "", ","),
+    "true minus signs": styled(",", "", ".", "−"),
+    "separator hint": "sep=;\n" + TEXT.replace(",", ";"),
+    "titles": "Load report\nFrom,2024-01-10\nTo,2024-01-14\n\n" + TEXT,
+    "row of units": f"{HEADER}\n,MW,°C\n{BODY}",
+    "row of groups": f"when,measured,measured\n{TEXT}",
+    "footer": TEXT + "\nTotal,600000,\nSource: the control room, 2024\n",
+    "blank rows": TEXT.replace("\n2024-01-11 00", "\n\n,,\n2024-01-11 00") + ",,\n\n",
+    "header repeated": TEXT.replace("\n2024-01-11 00", f"\n{HEADER}\n2024-01-11 00"),
+    "comment": TEXT.replace("\n2024-01-11 00", "\n# meter changed\n2024-01-11 00"),
+    "trailing separator": TEXT.replace("\n", ",\n"),
+    "row numbers": CLEAN.to_csv(),
+    "unnamed index": CLEAN.set_index("time").rename_axis(None).to_csv(),
+    "newest first": CLEAN[::-1].to_csv(index=False),
+    "gzip": gzip.compress(TEXT.encode()),
+    "bzip2": bz2.compress(TEXT.encode()),
+    "xz": lzma.compress(TEXT.encode()),
+    "zip of months": zipped(
+        {
+            "a.csv": CLEAN[:50].to_csv(index=False),
+            "b.csv": CLEAN[50:].to_csv(index=False),
+            "README.txt": "Hello",
+            "__MACOSX/._a.csv": "\0",
+        }
+    ),
+    "parquet": CLEAN.to_parquet(),
+    "parquet with an index": CLEAN.set_index("time").to_parquet(),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_every_way_of_saving_gives_the_same_history(save, way):
+    assert_clean(one(save(SAVED[way])))
+
+
+FRAMES = {
+    "columns": CLEAN,
+    "index": CLEAN.set_index("time"),
+    "unnamed index": CLEAN.set_index("time").rename_axis(None),
+    "periods": CLEAN.set_index("time").to_period("h"),
+    "objects": CLEAN.astype(object),
+    "text": CLEAN.astype(str),
+    "nullable": CLEAN.convert_dtypes(),
+    "nanoseconds": CLEAN.astype({"time": "datetime64[ns]"}),
+    "shuffled": CLEAN.sample(frac=1, random_state=0),
+    "polars": pl.from_pandas(CLEAN),
+    "polars text": pl.from_pandas(CLEAN.astype(str)),
+}
+
+
+@pytest.mark.parametrize("kind", FRAMES)
+def test_frames(kind):
+    assert_clean(one(FRAMES[kind]))
+
+
+def test_the_callers_frame_is_untouched_and_unshared():
+    mine = CLEAN.copy()
+    history = one(mine)
+    history.actual[:] = 0
+    pd.testing.assert_frame_equal(mine, CLEAN)
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode())))
+    assert_clean(one("-"))
+
+
+def test_workbook_with_notes_first(tmp_path):
+    path = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(path, engine="xlsxwriter") as book:
+        pd.DataFrame({"About": ["Made up", "2024-01-01"]}).to_excel(book, sheet_name="Notes", index=False)
+        CLEAN.to_excel(book, sheet_name="North", index=False, startrow=3, startcol=1)
+        CLEAN.assign(load=1.0).to_excel(book, sheet_name="South", index=False)
+    history = one(path)
+    assert_clean(history)
+    assert noted(history, "'South'")
+    assert set(one(path, sheet="South").actual) == {1}
+    assert "'North'" in refusal(path, sheet="West")
+
+
+def test_whole_numbers_are_read_as_floats(save):
+    whole = CLEAN.assign(load=CLEAN.load.astype(int))
+    for source in (whole, save(whole)):
+        assert one(source).actual.dtype == np.float64
+        np.testing.assert_array_equal(one(source).actual, whole.load)
+
+
+def test_a_stated_encoding(save):
+    path = save(TEXT.replace("load", "負荷"), encoding="shift_jis")
+    assert one(path, encoding="shift_jis").target == "負荷"
+
+
+def test_no_header(save):
+    history = one(save(CLEAN[["time", "load"]], header=False))
+    np.testing.assert_array_equal(history.actual, CLEAN.load)
+
+
+def test_rows_may_leave_out_their_last_cells(save):
+    history = one(
+        save("time,temperature,load\n2024-01-01 00:00,1,5\n2024-01-01 01:00,2,6\n2024-01-01 02:00,3\n")
+    )
+    np.testing.assert_array_equal(history.actual, [5, 6, np.nan])
+
+
+def test_thousands_or_decimals_is_asked_unless_another_column_shows(save):
+    rows = "2024-01-01 00:00;12.103;{}\n2024-01-01 01:00;11.883;2\n"
+    path = save("time;load;temperature\n" + rows.format("1"))
+    assert "row 2, column 'load'" in refusal(path)
+    assert "--decimal" in refusal(path)
+    assert one(path, decimal=",").actual[0] == 12103
+    assert one(path, decimal=".").actual[0] == 12.103
+    assert one(save("time;load;temperature\n" + rows.format("1,5"))).actual[0] == 12103
+
+
+@pytest.mark.parametrize("cell", ["", "-", "n/e", "#DIV/0!", "NaN", "inf", "Bad Input"])
+def test_cells_without_a_number_are_gaps(save, cell):
+    spoiled = CLEAN.astype({"load": object})
+    spoiled.loc[5, "load"] = cell
+    history = one(save(spoiled))
+    assert np.flatnonzero(np.isnan(history.actual)).tolist() == [5]
+    assert [repair.kind for repair in history.repairs] == ["gap"]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"), [("load", "about 12"), ("load", "1,5"), ("time", "soon"), ("time", "")]
+)
+def test_a_spoiled_cell_is_named(save, column, cell):
+    spoiled = CLEAN.astype(object)
+    spoiled.loc[2, column] = cell
+    assert f"bad.csv, row 4, column {column!r}" in refusal(save(spoiled, "bad.csv"))
+
+
+def test_unquoted_decimal_commas_between_commas_are_refused(save):
+    assert "row 2: 5 cells" in refusal(save(styled(";", "", ",").replace(";", ",")))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no rows of data"),
+        (HEADER, "no rows of data"),
+        ("<html><body>Not found</body></html>", "no rows of data"),
+        (gzip.compress(TEXT.encode())[:200], "damaged"),
+        (zipped({"a.csv": TEXT})[:200], "damaged"),
+        (zipped({"a.pdf": "x"}), "holds no CSV"),
+        (CLEAN.to_parquet()[:500], "damaged"),
+        (bytes(range(256)), "not"),
+        ("a,b\n1,2\n3,4\n", "--time"),
+    ],
+    ids=range(9),
+)
+def test_unusable_files(save, content, cause):
+    message = refusal(save(content, "bad.csv"))
+    assert "bad.csv" in message
+    assert cause in message
+
+
+def test_missing_file_folder_and_wrong_type(tmp_path):
+    assert "No such file" in refusal(tmp_path / "absent.csv")
+    assert "cannot be opened" in refusal(tmp_path)
+    assert "DataFrame" in refusal(42)
+    assert "No file" in refusal([])
+
+
+def test_limits_on_size(save, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", len(TEXT) - 1)
+    assert "limit" in refusal(save(TEXT))
+    assert "unpacked" in refusal(save(gzip.compress(TEXT.encode())))
+    assert "unpacked" in refusal(save(zipped({"a.csv": TEXT})))
+
+
+def test_limit_on_columns(save):
+    header = ",".join(f"m{n}" for n in range(17_000))
+    assert "17,001 columns" in refusal(save(f"time,{header}\n2024-01-01{',1' * 17_000}\n"))
+
+
+def test_a_unit_row_gives_the_unit(save):
+    history = one(save(SAVED["row of units"]))
+    assert history.unit == "MW"
+    assert input_of(history, "temperature (°C)").ahead
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(
+    st.sampled_from(
+        [TEXT[:400], styled(";", ".", ",")[:400], "Date,Hour,MW\n13/1/24,1,5\n13/1/24,2,6\n13/1/24,3,7\n"]
+    ),
+    st.lists(
+        st.tuples(st.integers(0, 400), st.integers(0, 5), st.text('0129,;.:-/+ "\nTZe', max_size=4)),
+        max_size=4,
+    ),
+    st.sampled_from([None, "Europe/Berlin"]),
+)
+def test_damaged_text_gives_a_history_or_a_refusal(save, text, edits, tz):
+    for place, length, new in edits:
+        place %= len(text) + 1
+        text = text[:place] + new + text[place + length :]
+    with suppress(InputError):
+        for history in read(save(text, "edited.csv"), tz=tz):
+            assert history.times.is_monotonic_increasing
+            assert len(history.times) == len(history.actual)
