@@ -50,7 +50,7 @@ REJECTED = {
     "load/isone": 12,
     "load/covid_nyiso": 1,
     "load/aemo_sa_2016_2020": 6,
-    "load/delhi_2010_2013": 5,
+    "load/delhi_2010_2013": 3,
     "load/delhi_2017_2024": 22,
     "load/odisha_daily": 1,
     "load/spain_entsoe": 3,

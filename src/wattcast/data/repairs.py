@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from wattcast.data.history import WEATHER_KINDS, Bools, Floats, Kind, Repair
+from wattcast.data.history import Bools, Floats, Kind, Repair
 from wattcast.data.step import DAY, Step
 
 _NEGATIVE_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -999999, -32767, -32768)
@@ -45,10 +46,10 @@ def screen_input(
     name: str, kind: Kind, times: pd.DatetimeIndex, values: Floats
 ) -> tuple[Floats, list[Repair]]:
     """The values without the codes that stand for "missing"."""
-    if kind in WEATHER_KINDS:
-        # 999 is a real pressure and a real radiation, and no temperature or humidity.
-        coded = _is_code(values, _NEGATIVE_CODES if kind == "weather" else _NEGATIVE_CODES + _POSITIVE_CODES)
-        coded |= _unlike_the_past(values) & (values > 1000)
+    if kind in ("temperature", "moisture"):
+        coded = _is_code(values, _NEGATIVE_CODES + _POSITIVE_CODES)
+    elif kind == "weather":  # 999 is a real radiation, even after a dull week
+        coded = _is_code(values, _NEGATIVE_CODES) | (_unlike_the_past(values) & (values > 1000))
     else:
         coded = _unlike_the_past(values)
     return np.where(coded, np.nan, values), _stretches(name, "sentinel", times, coded, "treated as missing")
@@ -86,20 +87,20 @@ def _unlike_the_past(values: Floats) -> Bools:
 
 
 def _earlier(values: Floats, rows: int) -> Floats:
-    shifted = np.full(len(values), np.nan)
-    shifted[rows:] = values[: max(len(values) - rows, 0)]
-    return shifted
+    return np.concatenate([np.full(min(rows, len(values)), np.nan), values[:-rows]])
 
 
 def _logs(values: Floats) -> Floats:
     return np.log(values, out=np.full(len(values), np.nan), where=values > 0)
 
 
-def _run_lengths(values: Floats) -> Floats:
-    """How many rows in a row have had this value so far."""
-    rows = np.arange(1.0, len(values) + 1)
-    began = np.maximum.accumulate(np.where(values == _earlier(values, 1), 0, rows - 1))
-    return np.asarray(rows - began)
+def _run_lengths(values: Floats) -> NDArray[np.int32]:
+    """How many rows running have had each row's value, up to that row."""
+    repeats = np.flatnonzero(values[1:] == values[:-1]) + 1
+    began = np.maximum.accumulate(np.where(np.diff(repeats, prepend=-1) > 1, repeats - 1, 0))
+    lengths = np.ones(len(values), np.int32)
+    lengths[repeats] = repeats - began + 1
+    return lengths
 
 
 @dataclass(frozen=True)
@@ -136,8 +137,9 @@ class _Usual:
 
         runs = recent(np.fmax.reduceat(_run_lengths(values), firsts), 28)
         varies = steady & ((high > low) | (per_day == 1)) & (runs < max(per_day, 2))
-        logs = _logs(values)
-        jumps = recent(np.fmax.reduceat(np.abs(logs - _earlier(logs, 1)), firsts), 28)
+        changes = _logs(values)
+        changes -= _earlier(changes, 1)
+        jumps = recent(np.fmax.reduceat(np.abs(changes, out=changes), firsts), 28)
         # Holidays move a whole day's load far more than anything moves it from one hour to the next.
         least_jump = np.log(1.5 if step.sub_daily else 3)
         return cls(
@@ -174,12 +176,17 @@ class _Usual:
 
     def jumps(self, values: Floats) -> Bools:
         """A leap away from both of the last two readings, and from the same time yesterday and last week."""
-        logs, limit = _logs(values), self._each_row(self.widest_jump, values)
-        change = logs - _earlier(logs, 1)
-        leaps = np.abs(change) > limit
-        if leaps.any():
-            leaps &= np.sign(change) * (logs - _earlier(logs, 2)) > 0.75 * limit
-            leaps &= np.abs(values - _earlier(values, 1)) > 0.3 * self._each_row(self.low, values)
-            for rows in (self.per_day, self.per_week):
-                leaps &= ~(np.abs(logs - _earlier(logs, rows)) < 0.5 * limit)
-        return leaps
+        moved = np.diff(values)
+        at = np.flatnonzero(np.abs(moved, out=moved) > self._each_row(0.3 * self.low, values)[1:]) + 1
+        limit = self.widest_jump[at // self.per_day]
+
+        def change_since(rows: int) -> Floats:
+            return np.where(at >= rows, _logs(values[at]) - _logs(values[np.maximum(at - rows, 0)]), np.nan)
+
+        leaps = np.abs(change_since(1)) > limit
+        leaps &= np.sign(change_since(1)) * change_since(2) > 0.75 * limit
+        for rows in (self.per_day, self.per_week):
+            leaps &= ~(np.abs(change_since(rows)) < 0.5 * limit)
+        found = np.zeros(len(values), bool)
+        found[at] = leaps
+        return found

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice, zip_longest
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,8 @@ import pyarrow.csv
 
 from wattcast.data.reading import names
 from wattcast.data.reading.dates import STARTS_WITH_DATE
-from wattcast.data.reading.table import Table, column_names
+from wattcast.data.reading.options import ReadOptions
+from wattcast.data.reading.table import Table, column_names, key
 from wattcast.errors import InputError
 
 _SAMPLE_ROWS = 200
@@ -35,8 +37,8 @@ class _Head:
     length: int  # rows above the data
 
 
-def from_text(text: str, name: str) -> Table:
-    opening = text[: 2**20]
+def from_text(utf8: bytes, name: str, options: ReadOptions) -> Table:
+    opening = utf8[: 2**20].decode(errors="ignore")
     if "\0" in opening[:200]:
         raise InputError(f"{name} is not plain text. If it is UTF-16, give --encoding utf-16-le.")
     lines = list(islice(io.StringIO(opening, newline=""), _SAMPLE_ROWS))
@@ -45,14 +47,18 @@ def from_text(text: str, name: str) -> Table:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         sample = [(row, reader.line_num) for row in reader]
         head = _find_head([row for row, _ in sample], name)
-        body = text[sum(map(len, lines[: sample[head.length - 1][1]])) :] if head.length else text
+        above = lines[: sample[head.length - 1][1]] if head.length else []
+        body = memoryview(utf8)[len("".join(above).encode()) :]
+        table = None
         # Arrow is the fast parser, but takes neither ragged rows nor a space before a quote.
-        table = (
-            None if separator == " " or f'{separator} "' in opening else _parse(body, separator, head, name)
-        )
+        if separator != " " and f'{separator} "' not in opening:
+            plain = separator == "," and options.get("decimal") != ","
+            first_rows = [row for row, _ in sample[head.length : -1]] if plain else []
+            for types in (_evident_types(head, first_rows, options.get("id")), {}):
+                table = table or _parse(body, separator, b'"' in utf8, head, types, name)
         if table is None:
-            rows = csv.reader(io.StringIO(body, newline=""), delimiter=separator, skipinitialspace=True)
-            table = _from_rows(list(rows), head, name)
+            text = io.StringIO(str(body, "utf-8"), newline="")
+            table = _from_rows(list(csv.reader(text, delimiter=separator, skipinitialspace=True)), head, name)
     except csv.Error as error:
         raise InputError(
             f"{name} cannot be split into cells ({error}). Look for an unclosed quote."
@@ -122,16 +128,31 @@ def _are_units(cells: list[str]) -> bool:
     )
 
 
-def _parse(body: str, separator: str, head: _Head, name: str) -> Table | None:
+def _evident_types(head: _Head, rows: list[list[str]], id_column: str | None) -> dict[str, Any]:
+    """Columns that can be converted while parsing, which is faster. Whatever may be an id stays text."""
+    types = {}
+    for title, cells in zip(head.names, zip(*rows, strict=False), strict=False):
+        if names.says(title, names.ID) or key(title) == key(id_column or ""):
+            continue
+        if all(re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?", cell) for cell in cells):
+            types[title] = pa.timestamp("s")
+        elif "." in "".join(cells) and all(re.fullmatch(r"-?\d*(\.\d+)?", cell) for cell in cells):
+            types[title] = pa.float64()
+    return types
+
+
+def _parse(
+    body: memoryview, separator: str, has_quotes: bool, head: _Head, types: dict[str, Any], name: str
+) -> Table | None:
     try:
         parsed = pyarrow.csv.read_csv(
-            pa.BufferReader(body.encode()),
+            pa.BufferReader(body),
             pyarrow.csv.ReadOptions(column_names=head.names),
             pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values='"' in body, ignore_empty_lines=False
+                delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
             ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(head.names, pa.string()),
+                column_types=dict.fromkeys(head.names, pa.string()) | types,
                 null_values=[""],
                 strings_can_be_null=True,
                 check_utf8=False,

@@ -32,7 +32,7 @@ class Clocks:
 
 @dataclass(frozen=True)
 class Placed:
-    """Seconds from 1970 (UTC, if a zone is known) for those of the rows asked about that are `kept`."""
+    """Seconds from 1970 (UTC, if a zone is known) for each row asked about, and whether it is `kept`."""
 
     times: Ints
     kept: Bools
@@ -146,12 +146,12 @@ def check_starts(stamps: Stamps) -> None:
         )
 
 
-def place(stamps: Stamps, rows: Ints, values: Floats, clocks: Clocks, groups: Ints) -> Placed:
+def place(stamps: Stamps, rows: Ints | slice, values: Floats, clocks: Clocks, groups: Ints) -> Placed:
     """When each of `rows`, one series with these `values`, starts. A time may recur in different `groups`."""
     wall = stamps.wall[rows]
     offsets = None if stamps.offsets is None else stamps.offsets[rows]
     step = usual_step(wall)
-    everything = np.ones(len(rows), bool)
+    everything = np.ones(len(wall), bool)
     if step is None and stamps.ends:
         raise InputError(
             f"{stamps.table.name} has one time, so its interval has no known start. Give more rows."
@@ -171,7 +171,7 @@ def place(stamps: Stamps, rows: Ints, values: Floats, clocks: Clocks, groups: In
         best.times if offsets is None else np.where(np.isnan(offsets), best.times, wall - offsets - length)
     )
     notes = _clock_change_notes(stamps, rows, values, best, zone, trusted=clocks.file is not None)
-    return Placed(times.astype(np.int64)[~best.skipped], ~best.skipped, notes)
+    return Placed(times.astype(np.int64), ~best.skipped, notes)
 
 
 def _fitting_reading(
@@ -191,12 +191,12 @@ def _fitting_reading(
 
 
 def _clock_change_notes(
-    stamps: Stamps, rows: Ints, values: Floats, reading: "_Reading", zone: tzinfo, trusted: bool
+    stamps: Stamps, rows: Ints | slice, values: Floats, reading: "_Reading", zone: tzinfo, trusted: bool
 ) -> tuple[str, ...]:
     table, notes = stamps.table, []
     all_year = f"If the file keeps one offset all year, give it, as in --file-tz={_standard_offset(zone)}."
     if reading.skipped.any():
-        first = int(rows[reading.skipped.argmax()])
+        first = int(np.arange(len(table.rows))[rows][reading.skipped.argmax()])
         if not trusted and not reading.is_padded(values):
             raise table.fault(
                 first,

@@ -57,10 +57,10 @@ def id_column(stamped: list[Stamps], wanted: str | None, ignored: Collection[str
     return best
 
 
-def series_rows(table: Table, name: str | None) -> dict[str | None, Ints]:
+def series_rows(table: Table, name: str | None) -> dict[str | None, Ints | slice]:
     """The rows of each series. Ids are text, so 007 stays 007, and a number 1 is "1"."""
     if name is None:
-        return {None: np.arange(len(table.rows))}
+        return {None: slice(None)}
     coded = table.text(find(name, table.columns, "--id", table.name)).dictionary_encode()
     spelled = np.array([tidied(label) for label in coded.dictionary.to_pylist()], object)
     merged, labels = pd.factorize(spelled)

@@ -62,14 +62,18 @@ class Written:
     order: str | None = None
 
 
+def plainly_typed(column: Column) -> Column:
+    """As timestamps if it holds dates, or ISO 8601 text without offsets. Otherwise as it is."""
+    if pa.types.is_string(column.type) or pa.types.is_date(column.type):
+        with suppress(pa.ArrowInvalid):
+            column[:100].cast(pa.timestamp("us"))  # a cast that fails still goes through every cell
+            return column.cast(pa.timestamp("us"))
+    return column
+
+
 def parse_stamps(table: Table, name: str, order: str | None, clock: tzinfo | None) -> Written:
     """A column of dates, each with or without a time of day. Of an interval, the start."""
-    column = table.columns[name]
-    if pa.types.is_string(column.type):
-        with suppress(pa.ArrowInvalid):
-            column = column.cast(pa.timestamp("us"))
-    if pa.types.is_date(column.type):
-        column = column.cast(pa.timestamp("us"))
+    column = plainly_typed(table.columns[name])
     if pa.types.is_timestamp(column.type):
         return _from_typed(table, name, column)
 
@@ -82,7 +86,8 @@ def parse_stamps(table: Table, name: str, order: str | None, clock: tzinfo | Non
 def _from_typed(table: Table, name: str, column: Column) -> Written:
     def seconds_of(stamps: Column) -> Ints:
         ticks = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}[stamps.type.unit]
-        return np.asarray((stamps.cast(pa.int64()).to_numpy() + ticks // 2) // ticks)
+        counts = stamps.cast(pa.int64()).to_numpy()
+        return np.asarray(counts if ticks == 1 else (counts + ticks // 2) // ticks)
 
     wall = seconds_of(column)
     offsets = None

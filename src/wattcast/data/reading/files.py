@@ -53,8 +53,8 @@ def _tables(source: Source, options: ReadOptions) -> list[Table]:
         else:
             path = Path(source).expanduser()
             _check_size(path.stat().st_size, name)
-            with path.open("rb") as stream:
-                data = _read_limited(stream, name)
+            with path.open("rb") as stream:  # a pipe has no size until it is read
+                data = stream.read() if path.is_file() else _read_limited(stream, name)
     except OSError as error:
         raise InputError(f"{name} cannot be opened: {error.strerror}. Check the path.") from None
     try:
@@ -70,7 +70,7 @@ def _check_size(size: int, name: str) -> None:
 
 def _read_limited(stream: IO[bytes], name: str) -> bytes:
     parts, size = [], 0
-    while part := stream.read(2**26):
+    while part := stream.read(2**22):
         _check_size(size := size + len(part), name)
         parts.append(part)
     return b"".join(parts)
@@ -110,10 +110,12 @@ def _from_bytes(data: bytes, name: str, options: ReadOptions) -> Table:
         raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
     if data.startswith(b"PAR1"):
         return _from_parquet(data, name)
-    return from_text(_decode(data, name, options.get("encoding")), name)
+    return from_text(_as_utf8(data, name, options.get("encoding")), name, options)
 
 
-def _decode(data: bytes, name: str, encoding: str | None) -> str:
+def _as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
+    if encoding is None and data.isascii():
+        return data
     from charset_normalizer import from_bytes
 
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
@@ -126,7 +128,7 @@ def _decode(data: bytes, name: str, encoding: str | None) -> str:
             f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, a workbook or Parquet. "
             "Name its encoding with --encoding, or save it as UTF-8."
         )
-    return str(match)
+    return data if match.encoding == "utf_8" and not match.bom else str(match).encode()
 
 
 def _from_workbook(data: bytes, name: str, sheet: str | None) -> Table:

@@ -55,12 +55,13 @@ def gather(parts: list[Part], id_column: str | None, clocks: Clocks) -> dict[str
         known = {key(name): name for name in spelling}
         spelling |= {name: spelling[known[key(name)]] if key(name) in known else name for name in part.values}
         for series, rows in series_rows(table, id_column).items():
-            issued = np.full(len(rows), OBSERVED) if part.issued is None else part.issued[rows]
-            placed = place(part.stamps, rows, next(iter(part.values.values()))[rows], clocks, issued)
-            kept = rows[placed.kept]
-            values = {spelling[name]: column[kept] for name, column in part.values.items()}
-            files = np.zeros(len(kept), np.int64)
-            piece = Rows(placed.times, issued[placed.kept], values, (table.name,), files, table.rows[kept])
+            lines = table.rows[rows]
+            issued = np.broadcast_to(OBSERVED, len(lines)) if part.issued is None else part.issued[rows]
+            values = {spelling[name]: column[rows] for name, column in part.values.items()}
+            placed = place(part.stamps, rows, next(iter(values.values())), clocks, issued)
+            piece = Rows(placed.times, issued, values, (table.name,), np.broadcast_to(0, len(lines)), lines)
+            if not placed.kept.all():
+                piece = piece.take(np.flatnonzero(placed.kept))
             pieces[series].append(_each_time_once(replace(piece, notes=placed.notes), clocks))
     return {series: _revised(found, clocks) for series, found in pieces.items()}
 

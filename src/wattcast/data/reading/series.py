@@ -72,7 +72,11 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
         None if fault else Grid.covering(rows.times[0], rows.times[-1], own_step, zone) if resampled else grid
     )
     times, index = (fine.starts, fine.times) if fine else (rows.times, as_index(rows.times, zone))
-    at = np.searchsorted(times, rows.times)
+    at = (
+        slice(len(rows.times))
+        if times[len(rows.times) - 1] == rows.times[-1]
+        else np.searchsorted(times, rows.times)
+    )
 
     def as_measured(name: str) -> Floats:
         return fine.spread(at, rows.values[name]) if fine else rows.values[name]

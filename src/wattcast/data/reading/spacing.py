@@ -44,7 +44,7 @@ class Grid:
     def rows_of(self, times: Ints) -> Ints:
         return np.searchsorted(self.edges, times, "right") - 1
 
-    def spread(self, rows: Ints, values: Floats) -> Floats:
+    def spread(self, rows: Ints | slice, values: Floats) -> Floats:
         """An array for the whole grid with `values` in `rows`, and NaN elsewhere."""
         whole = np.full(len(self.starts), np.nan)
         whole[rows] = values

@@ -19,6 +19,7 @@ from wattcast.data.reading.dates import (
     from_seconds,
     parse_stamps,
     parse_times,
+    plainly_typed,
 )
 from wattcast.data.reading.day_parts import TimeOfDay, one_row_a_slot, slot_columns, time_of_day
 from wattcast.data.reading.numbers import complete
@@ -144,7 +145,8 @@ def _dates(
 
 def _data_rows(table: Table, name: str) -> Table:
     """Without blank rows, comments, repeats of the header, and what follows the last dated row."""
-    column = table.columns[name]
+    column = plainly_typed(table.columns[name])
+    table = replace(table, columns={**table.columns, name: column})
     if pa.types.is_string(column.type):
         text = table.text(name)
         dated = np.array(pc.ascii_is_decimal(pc.utf8_slice_codeunits(text, 0, 1)))

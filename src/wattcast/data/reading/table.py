@@ -47,7 +47,7 @@ class Table:
     def text(self, name: str, limit: int | None = None) -> Column:
         """The first `limit` cells of a column as trimmed text, empty where a cell is."""
         column = self.columns[name][:limit]
-        if pa.types.is_floating(column.type):
+        if pa.types.is_floating(column.type):  # Arrow would write a large whole number with an exponent
             column = pa.array([cell_text(cell) for cell in column.to_pylist()], pa.string())
         return pc.utf8_trim_whitespace(column.cast(pa.string())).fill_null("")
 
