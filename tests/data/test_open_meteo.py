@@ -138,14 +138,17 @@ def test_rate_limits(server):
     assert len(one(OLD, **server.options).inputs) == 4
 
 
-def test_the_key_is_sent_and_never_shown_or_stored(server, tmp_path):
+def test_the_key_is_sent_and_never_shown_or_stored(server, tmp_path, caplog):
+    caplog.set_level("INFO")
     server.scripted = [(400, {"error": True, "reason": f"The API key {KEY} is invalid"})]
     with pytest.raises(InputError, match="is invalid") as caught:
         one(OLD, weather_key=KEY, **server.options)
     history = one(OLD, weather_key=KEY, **server.options)
     assert {query["apikey"] for _, query in server.asked} == {KEY}
     stored = "".join(path.name + path.read_text() for path in tmp_path.rglob("*.json"))
-    assert "s3cret" not in "".join(traceback.format_exception(caught.value)) + stored + repr(history)
+    assert "s3cret" not in "".join(traceback.format_exception(caught.value)) + stored + caplog.text + repr(
+        history
+    )
 
 
 @pytest.mark.parametrize(("key", "prefix"), [(None, ""), (KEY, "customer-")])

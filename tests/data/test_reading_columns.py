@@ -116,6 +116,15 @@ def test_stacked_series_are_found_and_keep_their_spelling(save, column):
         ]
 
 
+def test_ids_that_look_like_decimals(save):
+    table = pd.concat([frame(k="1.10"), frame(k="1.1")])
+    assert [history.series for history in read(save(table), id="k")] == ["1.10", "1.1"]
+
+
+def test_a_fault_in_one_series_names_it():
+    assert "series 'b'" in refusal(pd.concat([frame(meter="a"), frame(meter="b").assign(load=np.nan)]))
+
+
 def test_the_layout_of_other_forecasting_libraries():
     table = pd.concat([frame(unique_id=1), frame("2024-06-01", unique_id=2)])
     histories = read(table.rename(columns={"time": "ds", "load": "y"}))

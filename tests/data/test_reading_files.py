@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import sys
 import zipfile
 from contextlib import suppress
@@ -67,6 +68,7 @@ SAVED = {
     "swiss": styled(";", "'", "."),
     "english thousands": styled(",", ",", "."),
     "quoted decimal commas": styled(",", "", ","),
+    "trailing minus signs": re.sub(r",-([\d.]+)", r",\1-", TEXT),
     "true minus signs": styled(",", "", ".", "−"),
     "separator hint": "sep=;\n" + TEXT.replace(",", ";"),
     "titles": "Load report\nFrom,2024-01-10\nTo,2024-01-14\n\n" + TEXT,

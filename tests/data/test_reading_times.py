@@ -29,7 +29,7 @@ def three_days(start, freq="h", tz=NEW_YORK):
     [
         "%Y-%m-%dT%H:%M", "%Y/%m/%d %H:%M:%S", "%d/%m/%Y %H:%M", "%m/%d/%y %I:%M %p", "%d.%m.%Y, %H.%M",
         "%d-%b-%Y %H:%M", "%d%b%Y:%H:%M:%S", "%a, %d %B %Y %H:%M", "%b %d, %Y %I%p", "%Y%m%d%H", "%Y%m%d%H%M",
-        "%Y%m%dT%H%M%S", "%Y-%m-%d %H", "%Y-%m-%d %H:%M:%S.000", "%Y年%m月%d日 %H:%M",
+        "%Y%m%dT%H%M%S", "%y-%m-%d %H", "%Y-%m-%d %H:%M:%S.000", "%Y年%m月%d日 %H:%M",
     ],
 )  # fmt: skip
 def test_written_times(save, pattern):
@@ -51,6 +51,7 @@ SPLITS = {
     "four columns": lambda t: {"Year": t.year, "Month": t.month, "Day": t.day, "Hour": t.hour + 1},
     "five columns": lambda t: {"year": t.year, "month": t.month, "day": t.day, "hour": t.hour, "minute": 0},
     "up to 24:00": lambda t: {"when": [f"{time:%m/%d/%Y} {time.hour + 1:02}:00" for time in t]},
+    "24:00 written as 00:00": lambda t: {"date": t.date, "time": (t + HOUR).strftime("%H:%M")},
     "titled as ends": lambda t: {"Interval End": t + HOUR},
     "settlement stamps": lambda t: {"SETTLEMENTDATE": t + HOUR},
     "end and start": lambda t: {"end": t + HOUR, "start": t},
@@ -78,6 +79,12 @@ def test_a_column_for_each_hour(save, title):
     wide = pd.DataFrame(truth.load.to_numpy().reshape(-1, 24), columns=[title(n) for n in range(1, 25)])
     wide.insert(0, "Date", truth.time[::24].dt.date.to_numpy())
     assert_same(one(save(wide)), truth)
+
+
+def test_long_intervals_are_not_offsets():
+    truth = frame(count=12, freq="6h")
+    slots = [f"{hour:02}:00-{hour + 6:02}:00" for hour in truth.time.dt.hour]
+    assert_same(one(pd.DataFrame({"date": truth.time.dt.date, "slot": slots, "load": truth.load})), truth)
 
 
 def test_hour_and_quarter():

@@ -67,6 +67,15 @@ def test_a_sentinel_is_not_interpolated():
     assert repairs_of(history, "sentinel") == [("temperature", "2024-01-10 01:00:00", 1)]
 
 
+def test_one_row_of_weather_for_tomorrow():
+    history = one(frame(count=3, freq="D", temperature=1.0), weather=weather("2024-01-13", 1))
+    assert temperatures(history).tolist() == [1, 1, 1, 0]
+
+
+def test_the_target_never_comes_back_as_weather():
+    assert [item.name for item in one(frame(), weather=frame(temperature=1.0)).inputs] == ["temperature"]
+
+
 def test_weather_for_another_period():
     assert "has no time" in refusal(frame(), weather=weather("2020-01-01"))
     assert "has no time" in refusal(frame(), weather=weather("2025-01-01"))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 import tempfile
 import time
@@ -155,6 +156,7 @@ class Service:
     def _ask(self, client: "httpx.Client", address: str, query: dict[str, Any]) -> "httpx.Response":
         import httpx
 
+        logging.getLogger("httpx").addFilter(_holds_no_key)
         for wait in (*WAITS_SECONDS, None):
             try:
                 response = client.get(address, params=query | ({"apikey": self.key} if self.key else {}))
@@ -190,6 +192,11 @@ class Service:
 
 
 _MALFORMED = (ValueError, KeyError, TypeError, OverflowError)
+
+
+def _holds_no_key(record: logging.LogRecord) -> bool:
+    """httpx logs each address that it asks, and the service takes its key in the address."""
+    return "apikey=" not in record.getMessage()
 
 
 def _checked(reply: dict[str, Any], variables: list[str]) -> dict[str, Any]:

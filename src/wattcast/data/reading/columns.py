@@ -12,6 +12,7 @@ from wattcast.data.reading.numbers import flags, holds_answers, holds_numbers, n
 from wattcast.data.reading.options import Names
 from wattcast.data.reading.stamps import Stamps
 from wattcast.data.reading.table import Table, find, find_all, quoted, tidied, without_unit
+from wattcast.data.reading.time_columns import holds_dates
 from wattcast.errors import InputError
 
 _CERTAIN_ID = r"unique id|item id|series( id)?"
@@ -39,6 +40,7 @@ def id_column(stamped: list[Stamps], wanted: str | None, ignored: Collection[str
     if (np.diff(wall) > 0).all():
         return None
     files = np.concatenate([np.full(len(stamps.wall), at) for at, stamps in enumerate(stamped)])
+    free = [name for name in free if not holds_dates(first.table, name)]
     titled = [name for name in free if names.says(name, names.ID)]
     worded = [
         name for name in free if names.kind_of(name) == "other" and not holds_numbers(first.table, name)
@@ -94,7 +96,8 @@ def choose_targets(
     if targets := find_all(wanted, free, "--target", table.name):
         return targets
     numeric = [name for name in free if not names.is_bookkeeping(name) and holds_numbers(table, name)]
-    possible = [name for name in numeric if names.kind_of(name) == "other" and name not in inputs]
+    possible = [name for name in numeric if names.kind_of(name) == "other"]
+    possible = [name for name in possible if name not in inputs] or possible
     # An empty or garbled load column is not passed over for some other column of numbers.
     possible += [
         name for name in free if name not in numeric and names.is_just(without_unit(name), "load|demand|y")

@@ -133,8 +133,10 @@ def parse_times(table: Table, name: str, text: Column, clock: tzinfo | None) -> 
             )
             raise table.fault(int((codes == code).argmax()), name, problem) from None
     seconds, offsets = np.array(parsed).T
-    # No clock has this many offsets: in 13:00-14:00, the second time is the interval's end.
-    unsaid = np.isnan(offsets).all() or len(np.unique(offsets)) > 6
+    # In 13:00-14:00 and 14:00-15:00, what looks like an offset is the interval's end.
+    lengths = (-offsets - seconds) % DAY
+    intervals = len(np.unique(offsets)) > 2 and np.mean(lengths == np.sort(lengths)[len(lengths) // 2]) > 0.8
+    unsaid = intervals or np.isnan(offsets).all()
     return seconds.round().astype(np.int64)[codes], None if unsaid else offsets[codes]
 
 
@@ -234,6 +236,9 @@ def _fields(written: str) -> tuple[tuple[int, int, int], str | None]:
 
 def _shown_order(fields: Ints, sub_daily: bool) -> str | None:
     first, second, year = fields.T
+    changes = np.count_nonzero(np.diff(fields, axis=0), axis=0)
+    if year.max() <= 31 and changes[2] > changes[0] + changes[1]:
+        return "ymd"  # the day is what changes most
     if (first > 12).any() or (second > 12).any() or (first == second).all():
         return "dmy" if (first > 12).sum() >= (second > 12).sum() else "mdy"
     first_moves, second_moves = np.ptp(first) > 0, np.ptp(second) > 0

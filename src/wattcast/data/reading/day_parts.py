@@ -70,6 +70,17 @@ def time_of_day(table: Table, within: list[str], clock: tzinfo | None) -> TimeOf
     return TimeOfDay(_seconds(minutes), None, True, from_one)
 
 
+def with_closing_midnights(days: Ints, time: TimeOfDay) -> TimeOfDay:
+    """Where each day's rows run from just after midnight to "00:00" under the same date, that is 24:00."""
+    seconds = time.seconds
+    midnights = np.flatnonzero(seconds[1:] == 0) + 1
+    midnights = midnights[seconds[midnights - 1] != 0]  # stacked series have several rows for one time
+    closing = (days[midnights] == days[midnights - 1]) & (seconds[midnights - 1] >= 0.75 * DAY)
+    if not len(closing) or closing.mean() < 0.9:
+        return time
+    return replace(time, seconds=np.where(seconds == 0, DAY, seconds))
+
+
 def _seconds(minutes: Floats) -> Ints:
     return minutes.round().astype(np.int64) * 60
 

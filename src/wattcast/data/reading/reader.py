@@ -65,7 +65,7 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
     inputs = [column for column in columns if column not in (*targets, rival)]
     weather = dict.fromkeys(stacked, Weather())
     if weather_stamped:
-        weather = from_files(weather_stamped, label, list(stacked), ignored, clocks)
+        weather = from_files(weather_stamped, label, list(stacked), [*ignored, *targets], clocks)
     if service:
         given = inputs + [track.name for found in weather.values() for track in found.tracks]
         fetched = _fetch(service, stacked, targets, given, clocks.customers, name)

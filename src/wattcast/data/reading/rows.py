@@ -59,7 +59,8 @@ def gather(parts: list[Part], id_column: str | None, clocks: Clocks) -> dict[str
             issued = np.broadcast_to(OBSERVED, len(lines)) if part.issued is None else part.issued[rows]
             values = {spelling[name]: column[rows] for name, column in part.values.items()}
             placed = place(part.stamps, rows, next(iter(values.values())), clocks, issued)
-            piece = Rows(placed.times, issued, values, (table.name,), np.broadcast_to(0, len(lines)), lines)
+            source = table.name if series is None else f"{table.name} (series {series!r})"
+            piece = Rows(placed.times, issued, values, (source,), np.broadcast_to(0, len(lines)), lines)
             if not placed.kept.all():
                 piece = piece.take(np.flatnonzero(placed.kept))
             pieces[series].append(_each_time_once(replace(piece, notes=placed.notes), clocks))

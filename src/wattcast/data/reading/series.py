@@ -43,13 +43,14 @@ class Request:
 
 def build_history(rows: Rows, target: str, series: str | None, weather: Weather, request: Request) -> History:
     zone = request.zone
-    rows, own_step = on_whole_periods(_trimmed(rows, target, series), zone)
+    rows, own_step = on_whole_periods(_trimmed(rows, target), zone)
     step, fault = request.step or own_step, irregularity(rows, own_step, zone)
     if request.step is None:
         check_step(step, f"{request.source}: most rows are {step} apart")
         check_span(rows, step, zone)
         if fault:
-            raise InputError(f"{fault}. Correct the time, or resample with --step, such as --step 1h.")
+            wider = step if step.mean_seconds > 3600 else "1h"
+            raise InputError(f"{fault}. Correct the time, or resample with --step, such as --step {wider}.")
     else:
         check_span(rows, step, zone)
         _check_resampling(own_step, step, fault is None, request.source)
@@ -138,13 +139,12 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
     )
 
 
-def _trimmed(rows: Rows, target: str, series: str | None) -> Rows:
+def _trimmed(rows: Rows, target: str) -> Rows:
     """From the first reading to the last row that holds anything."""
     read = np.flatnonzero(~np.isnan(rows.values[target]))
     if not len(read):
-        of = "" if series in (None, target) else f" for {series!r}"
         raise InputError(
-            f"{rows.sources[0]}, column {target!r} has no readings{of}. Check the file and --target."
+            f"{rows.sources[0]}, column {target!r} has no readings. Check the file and --target."
         )
     if read[0]:
         rows = replace(rows, notes=(*rows.notes, f"Left out {read[0]} row(s) before the first reading."))

@@ -99,7 +99,7 @@ def check_span(rows: Rows, step: Step, zone: tzinfo | None) -> None:
         odd = widest if 2 * widest < count - 1 else widest + 1
         raise InputError(
             f"{rows.where(odd)}: {shown(rows.times[odd], zone)} is {gaps[widest] // DAY:,} days from "
-            f"the next row, in rows that are {step} apart. Correct its date, or delete the stray rows."
+            f"the nearest row, though most are {step} apart. Correct its date, or delete the stray rows."
         )
     if span > MAX_ROWS:
         raise InputError(

@@ -21,7 +21,13 @@ from wattcast.data.reading.dates import (
     parse_times,
     plainly_typed,
 )
-from wattcast.data.reading.day_parts import TimeOfDay, one_row_a_slot, slot_columns, time_of_day
+from wattcast.data.reading.day_parts import (
+    TimeOfDay,
+    one_row_a_slot,
+    slot_columns,
+    time_of_day,
+    with_closing_midnights,
+)
 from wattcast.data.reading.numbers import complete
 from wattcast.data.reading.options import ReadOptions, listed
 from wattcast.data.reading.table import Table, find_all, quoted
@@ -93,6 +99,7 @@ def _stamps(table: Table, options: ReadOptions, clock: tzinfo | None) -> Stamps:
         time = time_of_day(table, within, clock)
         used += within
 
+    time = with_closing_midnights(written.days, time)
     offsets = time.offsets
     for name in table.columns:
         if offsets is None and names.is_just(name, "time ?zone|tz"):
@@ -116,7 +123,7 @@ def _stamps(table: Table, options: ReadOptions, clock: tzinfo | None) -> Stamps:
     if titled_end and ends and not time.seconds.any():
         wall = wall + DAY  # a week that ends on Sunday includes Sunday
 
-    order = {"dmy": ", day first", "mdy": ", month first"}.get(written.order or "", "")
+    order = {"dmy": ", day first", "mdy": ", month first", "ymd": ", year first"}.get(written.order or "", "")
     table = table.noting(
         f"Times are in {quoted(used)}{order}, and mark the {'end' if ends else 'start'} of each interval."
     )

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from wattcast.data import open_meteo
 from wattcast.data.history import Floats, Ints, Repair
 from wattcast.data.reading import names
-from wattcast.data.reading.clock import Clocks, as_index, as_seconds, clock_shown_by, usual_step
+from wattcast.data.reading.clock import Clocks, as_index, as_seconds, clock_shown_by, usual_step, wall_of
 from wattcast.data.reading.columns import id_column, measured
 from wattcast.data.reading.rows import OBSERVED, Part, Rows, gather
 from wattcast.data.reading.spacing import on_whole_periods
@@ -17,7 +17,7 @@ from wattcast.data.reading.stamps import Stamps, read_column
 from wattcast.data.reading.table import key, quoted
 from wattcast.data.reading.time_columns import holds_dates
 from wattcast.data.repairs import screen_input
-from wattcast.data.step import Step
+from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
 
@@ -123,7 +123,10 @@ def _issue_times(stamps: Stamps, name: str, clocks: Clocks) -> Ints:
 
 
 def _tracks(rows: Rows, suffix: str, zone: tzinfo | None) -> Weather:
-    rows, step = on_whole_periods(rows, zone)
+    if np.ptp(rows.times):
+        rows, step = on_whole_periods(rows, zone)
+    else:  # tomorrow's weather alone
+        step = Step(3600 if wall_of(rows.times, zone)[0] % DAY else DAY)
     starts = np.flatnonzero(np.r_[True, rows.issued[1:] != rows.issued[:-1]])
     runs = [slice(start, end) for start, end in zip(starts, [*starts[1:], len(rows.times)], strict=True)]
     steps = [(usual_step(rows.times[run]) if step.sub_daily else None) or step for run in runs]
