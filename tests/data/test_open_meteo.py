@@ -146,9 +146,7 @@ def test_the_key_is_sent_and_never_shown_or_stored(server, tmp_path, caplog):
     history = one(OLD, weather_key=KEY, **server.options)
     assert {query["apikey"] for _, query in server.asked} == {KEY}
     stored = "".join(path.name + path.read_text() for path in tmp_path.rglob("*.json"))
-    assert "s3cret" not in "".join(traceback.format_exception(caught.value)) + stored + caplog.text + repr(
-        history
-    )
+    assert "s3cret" not in "".join(traceback.format_exception(caught.value)) + stored + caplog.text + repr(history)
 
 
 @pytest.mark.parametrize(("key", "prefix"), [(None, ""), (KEY, "customer-")])

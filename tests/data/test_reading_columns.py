@@ -106,9 +106,7 @@ def test_the_benchmark_is_kept_out_of_the_inputs():
 @pytest.mark.parametrize("column", ["meter", "unique_id", "what"])
 def test_stacked_series_are_found_and_keep_their_spelling(save, column):
     ids = ["007", "7"] if column != "what" else ["NA", "Zürich"]
-    table = pd.concat([frame(**{column: name}).assign(load=n) for n, name in enumerate(ids)]).sort_values(
-        "time"
-    )
+    table = pd.concat([frame(**{column: name}).assign(load=n) for n, name in enumerate(ids)]).sort_values("time")
     for source in (save(table), table.astype({column: "category"}), pl.from_pandas(table)):
         assert [(h.series, set(h.actual), h.inputs) for h in read(source)] == [
             (ids[0], {0}, ()),
@@ -157,9 +155,7 @@ def test_the_download_that_reaches_later_wins(save, order):
     earlier = table[:72].assign(load=lambda t: t.load + (t.index >= 48), status="provisional")
     history = one([save(earlier), save(table[48:].rename(columns=str.upper))][::order])
     np.testing.assert_array_equal(history.actual, table.load)
-    assert [(start, count) for _, start, count in repairs_of(history, "revised")] == [
-        ("2024-01-12 00:00:00", 24)
-    ]
+    assert [(start, count) for _, start, count in repairs_of(history, "revised")] == [("2024-01-12 00:00:00", 24)]
     assert noted(history, "reaches later")
 
 

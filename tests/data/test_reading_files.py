@@ -166,9 +166,7 @@ def test_no_header(save):
 
 
 def test_rows_may_leave_out_their_last_cells(save):
-    history = one(
-        save("time,temperature,load\n2024-01-01 00:00,1,5\n2024-01-01 01:00,2,6\n2024-01-01 02:00,3\n")
-    )
+    history = one(save("time,temperature,load\n2024-01-01 00:00,1,5\n2024-01-01 01:00,2,6\n2024-01-01 02:00,3\n"))
     np.testing.assert_array_equal(history.actual, [5, 6, np.nan])
 
 
@@ -191,9 +189,7 @@ def test_cells_without_a_number_are_gaps(save, cell):
     assert [repair.kind for repair in history.repairs] == ["gap"]
 
 
-@pytest.mark.parametrize(
-    ("column", "cell"), [("load", "about 12"), ("load", "1,5"), ("time", "soon"), ("time", "")]
-)
+@pytest.mark.parametrize(("column", "cell"), [("load", "about 12"), ("load", "1,5"), ("time", "soon"), ("time", "")])
 def test_a_spoiled_cell_is_named(save, column, cell):
     spoiled = CLEAN.astype(object)
     spoiled.loc[2, column] = cell
@@ -252,9 +248,7 @@ def test_a_unit_row_gives_the_unit(save):
 
 @settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
-    st.sampled_from(
-        [TEXT[:400], styled(";", ".", ",")[:400], "Date,Hour,MW\n13/1/24,1,5\n13/1/24,2,6\n13/1/24,3,7\n"]
-    ),
+    st.sampled_from([TEXT[:400], styled(";", ".", ",")[:400], "Date,Hour,MW\n13/1/24,1,5\n13/1/24,2,6\n13/1/24,3,7\n"]),
     st.lists(
         st.tuples(st.integers(0, 400), st.integers(0, 5), st.text('0129,;.:-/+ "\nTZe', max_size=4)),
         max_size=4,

@@ -56,9 +56,7 @@ REJECTED = {
     "load/spain_entsoe": 3,
 }
 SETS = [
-    path
-    for folder in ("benchmark", "load", "prices", "renewables")
-    for path in sorted(DATA.glob(f"{folder}/*.csv"))
+    path for folder in ("benchmark", "load", "prices", "renewables") for path in sorted(DATA.glob(f"{folder}/*.csv"))
 ]
 
 
@@ -72,7 +70,5 @@ def test_real_extremes_survive(path):
 
 def test_real_faults_are_named():
     assert {start[11:] for _, start, _ in repairs_of(one(DATA / "load/isone.csv"), "spike")} == {"01:00:00"}
-    assert repairs_of(one(DATA / "load/covid_nyiso.csv"), "dead meter") == [
-        ("load", "2019-04-17 23:00:00", 1)
-    ]
+    assert repairs_of(one(DATA / "load/covid_nyiso.csv"), "dead meter") == [("load", "2019-04-17 23:00:00", 1)]
     assert all(np.nanmin(item.values) > -99 for item in one(DATA / "renewables/solar_xinjiang.csv").inputs)

@@ -56,9 +56,7 @@ SPLITS = {
     "settlement stamps": lambda t: {"SETTLEMENTDATE": t + HOUR},
     "end and start": lambda t: {"end": t + HOUR, "start": t},
     "from - to": lambda t: {"MTU": t.strftime("%d.%m.%Y %H:%M - ") + (t + HOUR).strftime("%d.%m.%Y %H:%M")},
-    "spreadsheet numbers": lambda t: {
-        "time": ((t - pd.Timestamp("1899-12-30")) / pd.Timedelta("1D")).round(5)
-    },
+    "spreadsheet numbers": lambda t: {"time": ((t - pd.Timestamp("1899-12-30")) / pd.Timedelta("1D")).round(5)},
     "date beside time": lambda t: {"date": t.date, "updated": t[-1], "timestamp": t},
 }
 
@@ -194,17 +192,13 @@ def test_days_on_which_the_clock_changes(save, layout, change):
 def test_settlement_periods(save, start):
     truth = three_days(start, "30min", "Europe/London")
     times = pd.DatetimeIndex(truth.time)
-    table = pd.DataFrame(
-        {"SETTLEMENT_DATE": times.date, "SETTLEMENT_PERIOD": elapsed(times), "ND": truth.load}
-    )
+    table = pd.DataFrame({"SETTLEMENT_DATE": times.date, "SETTLEMENT_PERIOD": elapsed(times), "ND": truth.load})
     assert_same(one(save(table), tz="Europe/London"), truth)
 
 
 def test_a_25th_hour_needs_a_zone():
     truth = three_days(CHANGES["autumn"])
-    assert "--tz" in refusal(
-        pd.DataFrame({**LOCAL["hours 1-25"](pd.DatetimeIndex(truth.time)), "load": truth.load})
-    )
+    assert "--tz" in refusal(pd.DataFrame({**LOCAL["hours 1-25"](pd.DatetimeIndex(truth.time)), "load": truth.load}))
 
 
 @pytest.mark.parametrize("filler", ["empty", "zero", "mean"])
@@ -250,9 +244,7 @@ def test_day_or_month_first(save):
 
 
 @pytest.mark.parametrize("pattern", ["%d/%m/%Y %H:%M", "%m/%d/%Y %H:%M"])
-@pytest.mark.parametrize(
-    "truth", [frame("2024-02-01"), frame("2022-01-01", 30, "MS")], ids=["hours", "months"]
-)
+@pytest.mark.parametrize("truth", [frame("2024-02-01"), frame("2022-01-01", 30, "MS")], ids=["hours", "months"])
 def test_unbroken_rows_show_the_order(save, pattern, truth):
     assert_same(one(save(truth, date_format=pattern)), truth)
 
@@ -327,9 +319,7 @@ def test_a_time_between_steps(save):
 
 @pytest.mark.parametrize("fine_rows", [24, 600])
 def test_a_change_of_step_needs_resampling(fine_rows):
-    table = pd.concat([frame("2024-01-08", 96, "30min"), frame("2024-01-10", fine_rows, "5min")]).assign(
-        load=7
-    )
+    table = pd.concat([frame("2024-01-08", 96, "30min"), frame("2024-01-10", fine_rows, "5min")]).assign(load=7)
     assert "--step" in refusal(table)
     assert one(table, step="30min").actual.tolist() == [7] * (96 + fine_rows // 6)
 
@@ -337,9 +327,7 @@ def test_a_change_of_step_needs_resampling(fine_rows):
 def test_resampling_averages_power_and_adds_energy():
     table = frame(count=10, freq="15min").assign(load=np.arange(10.0))
     np.testing.assert_array_equal(one(table, step="1h").actual, [1.5, 5.5, np.nan])
-    np.testing.assert_array_equal(
-        one(table.rename(columns={"load": "kWh"}), step="1h").actual, [6, 22, np.nan]
-    )
+    np.testing.assert_array_equal(one(table.rename(columns={"load": "kWh"}), step="1h").actual, [6, 22, np.nan])
     assert "multiple" in refusal(table, step="5min")
     assert "multiple" in refusal(table, step="20min")
 
@@ -358,9 +346,7 @@ def test_resampling_to_local_days_leaves_out_faults():
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(
     st.sampled_from([NEW_YORK, "Europe/London", "Australia/Adelaide", "America/Santiago", "Asia/Kathmandu"]),
-    st.sampled_from(
-        ["2024-03-08", "2024-03-29", "2024-04-05", "2024-09-06", "2024-10-04", "2024-10-25", "2024-11-01"]
-    ),
+    st.sampled_from(["2024-03-08", "2024-03-29", "2024-04-05", "2024-09-06", "2024-10-04", "2024-10-25", "2024-11-01"]),
     st.sampled_from(["15min", "30min", "1h"]),
     st.sampled_from(["start", "end"]),
 )

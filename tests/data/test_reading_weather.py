@@ -106,9 +106,7 @@ def test_every_run_keeps_its_issue_time(save, tz):
     item = input_of(one(frame(), weather=save(pd.concat([observed, two_runs()])), tz=tz), "temperature")
     assert item.runs.rows.tolist() == [118, 118, 119, 119, 120, 120, 121, 121]
     assert item.runs.values.tolist() == [10, 20] * 4
-    assert item.runs.issued[:2].tolist() == [
-        pd.Timestamp(f"2024-01-14 {t}", tz=tz) for t in ("06:00", "22:30")
-    ]
+    assert item.runs.issued[:2].tolist() == [pd.Timestamp(f"2024-01-14 {t}", tz=tz) for t in ("06:00", "22:30")]
     np.testing.assert_array_equal(item.values[118:], [1, 1, np.nan, np.nan])
 
 

@@ -70,9 +70,7 @@ def test_a_stuck_meter_once_it_shows():
     assert rejected(values)[:24] == list(range(1006, 1030))
 
 
-@pytest.mark.parametrize(
-    ("factor", "days"), [(1.3, 0), (0.75, 0), (2, 1), (0.4, 1), (1000, 5), (0.001, 15), (0, 15)]
-)
+@pytest.mark.parametrize(("factor", "days"), [(1.3, 0), (0.75, 0), (2, 1), (0.4, 1), (1000, 5), (0.001, 15), (0, 15)])
 def test_a_lasting_shift_becomes_the_usual(factor, days):
     assert all(1000 <= row < 1000 + 24 * days for row in rejected(scaled(slice(1000, None), factor)))
 
@@ -105,17 +103,13 @@ def test_a_plant_that_shuts_each_night_stays():
     assert rejected(np.tile(np.r_[np.full(8, 30), np.full(10, 100), np.full(6, 30)], 70)) == []
 
 
-@pytest.mark.parametrize(
-    "values", [np.full(500, 42), np.zeros(500), np.eye(1, 500, 300)[0], [30, 0, -5], [1]]
-)
+@pytest.mark.parametrize("values", [np.full(500, 42), np.zeros(500), np.eye(1, 500, 300)[0], [30, 0, -5], [1]])
 def test_flat_and_tiny_series_stay(values):
     assert rejected(values) == []
 
 
 FAULTS = st.lists(
-    st.tuples(
-        st.integers(0, 999), st.integers(1, 80), st.sampled_from([0, 0.01, 2, 10, -1, np.nan, -99, 9999])
-    ),
+    st.tuples(st.integers(0, 999), st.integers(1, 80), st.sampled_from([0, 0.01, 2, 10, -1, np.nan, -99, 9999])),
     max_size=6,
 )
 
@@ -132,9 +126,7 @@ def with_faults(faults, per_day):
 def test_no_verdict_depends_on_a_later_reading(faults, later_faults, known, per_day):
     values, seconds = with_faults(faults, per_day), 86_400 // per_day
     changed = np.r_[values[:known], with_faults(later_faults, per_day)[known:] * 1000]
-    verdicts = [
-        [row for row in rejected(v, seconds) if row < known] for v in (values, changed, values[:known])
-    ]
+    verdicts = [[row for row in rejected(v, seconds) if row < known] for v in (values, changed, values[:known])]
     assert verdicts[0] == verdicts[1] == verdicts[2]
 
     times = pd.date_range("2024-01-01", periods=1000, freq="h")

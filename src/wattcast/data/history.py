@@ -14,7 +14,7 @@ Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 
 Kind = Literal["temperature", "moisture", "weather", "holiday", "forecast", "other"]
-WEATHER_KINDS = ("temperature", "moisture", "weather")
+WEATHER_KINDS: tuple[Kind, ...] = ("temperature", "moisture", "weather")
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,7 @@ if TYPE_CHECKING:
 NOTES = (
     "Weather data by Open-Meteo.com (https://open-meteo.com/), under CC BY 4.0 "
     "(https://creativecommons.org/licenses/by/4.0/), fitted here to the load's times.",
-    "Open-Meteo's free service is for non-commercial use only; "
-    "other use needs a subscription and --weather-key.",
+    "Open-Meteo's free service is for non-commercial use only; other use needs a subscription and --weather-key.",
 )
 TIMEOUT_SECONDS = 60.0
 WAITS_SECONDS = (2.0, 10.0, 60.0)
@@ -102,9 +101,7 @@ class Service:
         for variable, name in _VARIABLES.items():
             shift = 3600 * (variable in _OF_THE_HOUR_BEFORE)
             times, values, fetched = _joined([*observed, *filter(None, [current])], variable)
-            past = (
-                times <= fetched
-            )  # the archive lags; until it catches up, the model's own last days stand in
+            past = times <= fetched  # the archive lags; until it catches up, the model's own last days stand in
             found.append(Hourly(name, times[past] - shift, values[past]))
             ahead = times > fetched - 3600
             found.append(Hourly(name, times[ahead] - shift, values[ahead], fetched[ahead]))
@@ -114,9 +111,7 @@ class Service:
                 out = issued <= fetched  # beyond that, the service fills in from a run with a longer lead
                 found.append(Hourly(name, times[out] - shift, values[out], issued[out]))
         if all(np.isnan(hourly.values).all() for hourly in found):
-            raise InputError(
-                f"Open-Meteo has no weather from {start} to {end} there. Check --location and the dates."
-            )
+            raise InputError(f"Open-Meteo has no weather from {start} to {end} there. Check --location and the dates.")
         return [hourly for hourly in found if len(hourly.times)]
 
     def _get(
@@ -127,9 +122,7 @@ class Service:
         address = f"{base.rstrip('/').removesuffix('/v1')}/v1/{path}"
         place = {"latitude": self.latitude, "longitude": self.longitude}
         query = {**place, "hourly": ",".join(variables), "timezone": "GMT", "timeformat": "unixtime", **days}
-        cached = (
-            _cache_folder() / f"{hashlib.sha256(json.dumps([address, query]).encode()).hexdigest()[:32]}.json"
-        )
+        cached = _cache_folder() / f"{hashlib.sha256(json.dumps([address, query]).encode()).hexdigest()[:32]}.json"
         with suppress(OSError, *_MALFORMED):
             reply = _checked(json.loads(cached.read_text()), variables)
             final = days.get("end_date", "9") < str(_day(reply["fetched"]) - _ARCHIVE_LAG)
@@ -143,9 +136,7 @@ class Service:
                 variables,
             )
         except _MALFORMED:
-            raise InputError(
-                "Open-Meteo's reply is not hourly weather. Check --weather-url, or try later."
-            ) from None
+            raise InputError("Open-Meteo's reply is not hourly weather. Check --weather-url, or try later.") from None
         with suppress(OSError):  # a cache that cannot be written only costs time
             cached.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile("w", dir=cached.parent, delete=False) as draft:

@@ -23,9 +23,7 @@ def screen_target(
 ) -> tuple[Floats, list[Repair]]:
     """The readings to learn from and score, and what was rejected. Of a price, only codes are."""
     readings = np.where(excluded, np.nan, actual)
-    repairs = _stretches(
-        name, "excluded", times, excluded & ~np.isnan(actual), "never learned from or scored"
-    )
+    repairs = _stretches(name, "excluded", times, excluded & ~np.isnan(actual), "never learned from or scored")
 
     def reject(kind: str, which: Bools) -> None:
         repairs.extend(_stretches(name, kind, times, which & ~np.isnan(readings), _NOT_USED))
@@ -42,9 +40,7 @@ def screen_target(
     return readings, repairs
 
 
-def screen_input(
-    name: str, kind: Kind, times: pd.DatetimeIndex, values: Floats
-) -> tuple[Floats, list[Repair]]:
+def screen_input(name: str, kind: Kind, times: pd.DatetimeIndex, values: Floats) -> tuple[Floats, list[Repair]]:
     """The values without the codes that stand for "missing"."""
     if kind in ("temperature", "moisture"):
         coded = _is_code(values, _NEGATIVE_CODES + _POSITIVE_CODES)
@@ -81,9 +77,7 @@ def _unlike_the_past(values: Floats) -> Bools:
         return coded
     plain = np.where(coded, np.nan, values)
     lowest, highest = np.fmin.accumulate(plain), np.fmax.accumulate(plain)
-    return coded & (
-        (values < 3 * np.fmin(lowest, 0)) | ((values > 2 * highest) & (values > 0) & (highest > 0))
-    )
+    return coded & ((values < 3 * np.fmin(lowest, 0)) | ((values > 2 * highest) & (values > 0) & (highest > 0)))
 
 
 def _earlier(values: Floats, rows: int) -> Floats:
@@ -123,9 +117,7 @@ class _Usual:
         days_before = np.searchsorted(seen, np.arange(len(firsts)))
 
         def recent(daily: Floats, days: int, share: float = 0.5) -> Floats:
-            rolled = (
-                pd.Series(daily[seen]).rolling(days, min_periods=1).quantile(share, interpolation="lower")
-            )
+            rolled = pd.Series(daily[seen]).rolling(days, min_periods=1).quantile(share, interpolation="lower")
             return np.asarray(np.r_[np.nan, rolled][days_before])
 
         low, high = recent(np.fmin.reduceat(values, firsts), 28), recent(highs, 28)

@@ -11,6 +11,7 @@ from wattcast.errors import InputError
 
 DAY = 86_400
 _MEAN_MONTH = 2_629_746
+YEAR = 12 * _MEAN_MONTH
 
 _SECONDS = {"w": 7 * DAY, "d": DAY, "h": 3600, "min": 60, "s": 1}
 _MONTHS = {"y": 12, "mo": 1}
@@ -44,7 +45,7 @@ class Step:
             if match := re.fullmatch(rf"(\d{{1,9}})\s*(?:{spelling})", str(text).strip().lower()):
                 count = int(match[1])
                 length = cls(count * _SECONDS.get(unit, 0), count * _MONTHS.get(unit, 0))
-                if length.mean_seconds > 2400 * _MEAN_MONTH:
+                if length.mean_seconds > 200 * YEAR:
                     raise InputError(f"{option} {text} is more than 200 years. Give a shorter duration.")
                 return length
         raise InputError(
@@ -72,11 +73,15 @@ class Step:
         days = pd.date_range(start.tz_localize(None), end.tz_localize(None), freq=spacing)
         return localize(days, start.tz)
 
+    def __mul__(self, count: int) -> "Step":
+        return Step(self.seconds * count, self.months * count)
+
     def __str__(self) -> str:
         total, units = (self.months, _MONTHS) if self.months else (self.seconds, _SECONDS)
-        return next(
-            f"{total // size}{unit}" for unit, size in units.items() if not total % size and unit != "w"
-        )
+        return next(f"{total // size}{unit}" for unit, size in units.items() if not total % size and unit != "w")
+
+
+NO_TIME = Step()
 
 
 def localize(wall: pd.DatetimeIndex, zone: tzinfo | None) -> pd.DatetimeIndex:

@@ -25,9 +25,7 @@ _NUMBER = re.compile(r"[-+−]?[\d.,]*\d")
 
 class NoTable(InputError):
     def __init__(self, name: str) -> None:
-        super().__init__(
-            f"{name} has no rows of data. It needs a header, then rows that each hold a time and a value."
-        )
+        super().__init__(f"{name} has no rows of data. It needs a header, then rows that each hold a time and a value.")
 
 
 @dataclass(frozen=True)
@@ -60,9 +58,7 @@ def from_text(utf8: bytes, name: str, options: ReadOptions) -> Table:
             text = io.StringIO(str(body, "utf-8"), newline="")
             table = _from_rows(list(csv.reader(text, delimiter=separator, skipinitialspace=True)), head, name)
     except csv.Error as error:
-        raise InputError(
-            f"{name} cannot be split into cells ({error}). Look for an unclosed quote."
-        ) from None
+        raise InputError(f"{name} cannot be split into cells ({error}). Look for an unclosed quote.") from None
     return replace(table, point_likely=separator == ",")
 
 
@@ -148,9 +144,7 @@ def _parse(
         parsed = pyarrow.csv.read_csv(
             pa.BufferReader(body),
             pyarrow.csv.ReadOptions(column_names=head.names),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
-            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(head.names, pa.string()) | types,
                 null_values=[""],

@@ -53,9 +53,7 @@ def parse_zone(text: str | None, option: str) -> tzinfo | None:
 
         zones = sorted(available_timezones())
         city = text.casefold().replace(" ", "_").rpartition("/")[2]
-        near = [zone for zone in zones if zone.casefold().endswith(f"/{city}")] or get_close_matches(
-            text, zones
-        )
+        near = [zone for zone in zones if zone.casefold().endswith(f"/{city}")] or get_close_matches(text, zones)
         raise InputError(
             f"{option} {text!r} is not a time zone. Give a name such as {[*near, 'Europe/Berlin'][0]}, "
             "or an offset such as +10:00."
@@ -121,9 +119,7 @@ def clock_shown_by(stamped: list[Stamps]) -> tzinfo | None:
     def fits(name: str) -> bool:
         return all((wall_of(times[rows], ZoneInfo(name)) == wall[rows]).all() for rows in (few, slice(None)))
 
-    name = next(filter(fits, _USUAL_ZONES.split()), None) or next(
-        filter(fits, sorted(available_timezones())), None
-    )
+    name = next(filter(fits, _USUAL_ZONES.split()), None) or next(filter(fits, sorted(available_timezones())), None)
     if name is None:
         raise InputError(
             f"{stamped[0].table.name}: the offsets from UTC change, and no time zone has them all. "
@@ -153,9 +149,7 @@ def place(stamps: Stamps, rows: Ints | slice, values: Floats, clocks: Clocks, gr
     step = usual_step(wall)
     everything = np.ones(len(wall), bool)
     if step is None and stamps.ends:
-        raise InputError(
-            f"{stamps.table.name} has one time, so its interval has no known start. Give more rows."
-        )
+        raise InputError(f"{stamps.table.name} has one time, so its interval has no known start. Give more rows.")
     length = _lengths(wall, step) if step and stamps.ends else 0
     if step and not step.sub_daily and not (wall % DAY).any():  # dates, which no zone moves
         return Placed(first_instants(wall - length, clocks.customers), everything)
@@ -167,9 +161,7 @@ def place(stamps: Stamps, rows: Ints | slice, values: Floats, clocks: Clocks, gr
 
     midnights = None if stamps.midnights is None else stamps.midnights[rows]
     best = _fitting_reading(wall, length, midnights, values, zone, groups)
-    times = (
-        best.times if offsets is None else np.where(np.isnan(offsets), best.times, wall - offsets - length)
-    )
+    times = best.times if offsets is None else np.where(np.isnan(offsets), best.times, wall - offsets - length)
     notes = _clock_change_notes(stamps, rows, values, best, zone, trusted=clocks.file is not None)
     return Placed(times.astype(np.int64), ~best.skipped, notes)
 
@@ -250,9 +242,7 @@ class _Reading:
             keys = pd.DataFrame({"wall": wall[odd], "group": groups[odd]})
             first = keys.groupby(["wall", "group"]).cumcount().to_numpy() % 2 == 0
             skipped[odd] = index[odd].tz_localize(zone, ambiguous=first, nonexistent="NaT").isna()
-            times[odd] = as_seconds(
-                index[odd].tz_localize(zone, ambiguous=first, nonexistent="shift_forward")
-            )
+            times[odd] = as_seconds(index[odd].tz_localize(zone, ambiguous=first, nonexistent="shift_forward"))
         return cls(times - length, skipped, local.isna() & ~skipped, groups)
 
     def _clashes(self, among: Bools) -> int:

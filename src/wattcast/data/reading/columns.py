@@ -42,9 +42,7 @@ def id_column(stamped: list[Stamps], wanted: str | None, ignored: Collection[str
     files = np.concatenate([np.full(len(stamps.wall), at) for at, stamps in enumerate(stamped)])
     free = [name for name in free if not holds_dates(first.table, name)]
     titled = [name for name in free if names.says(name, names.ID)]
-    worded = [
-        name for name in free if names.kind_of(name) == "other" and not holds_numbers(first.table, name)
-    ]
+    worded = [name for name in free if names.kind_of(name) == "other" and not holds_numbers(first.table, name)]
     best, fewest = None, len(wall)
     for name in dict.fromkeys(titled + worded):
         cells = pa.concat_arrays([stamps.table.text(name) for stamps in stamped]).dictionary_encode()
@@ -88,9 +86,7 @@ def measured(table: Table, taken: Collection[str], asked: Collection[str] = ()) 
     return values
 
 
-def choose_targets(
-    table: Table, wanted: Names | None, taken: Collection[str], inputs: Collection[str]
-) -> list[str]:
+def choose_targets(table: Table, wanted: Names | None, taken: Collection[str], inputs: Collection[str]) -> list[str]:
     """The columns named by --target, or else the one column that can be meant."""
     free = [name for name in table.columns if name not in taken]
     if targets := find_all(wanted, free, "--target", table.name):
@@ -99,16 +95,13 @@ def choose_targets(
     possible = [name for name in numeric if names.kind_of(name) == "other"]
     possible = [name for name in possible if name not in inputs] or possible
     # An empty or garbled load column is not passed over for some other column of numbers.
-    possible += [
-        name for name in free if name not in numeric and names.is_just(without_unit(name), "load|demand|y")
-    ]
+    possible += [name for name in free if name not in numeric and names.is_just(without_unit(name), "load|demand|y")]
     for fits in _TARGET_NAMES:
         if len(matches := list(filter(fits, possible))) == 1:
             return matches
         if matches:
             raise InputError(
-                f"{table.name}: several columns could be the one to forecast: {quoted(matches)}. "
-                "Name it with --target."
+                f"{table.name}: several columns could be the one to forecast: {quoted(matches)}. Name it with --target."
             )
     raise InputError(
         f"{table.name}: no column looks like the one to forecast. Name it with --target; "

@@ -143,11 +143,7 @@ def parse_times(table: Table, name: str, text: Column, clock: tzinfo | None) -> 
 def _abbreviations(clock: tzinfo | None) -> dict[str, float]:
     """The stated clock settles what CST or IST stands for."""
     moments = [datetime(2024, month, 15, tzinfo=clock) for month in (1, 7)] if clock else []
-    return {
-        str(m.tzname()): offset.seconds / 3600 + 24 * offset.days
-        for m in moments
-        if (offset := m.utcoffset())
-    }
+    return {str(m.tzname()): offset.seconds / 3600 + 24 * offset.days for m in moments if (offset := m.utcoffset())}
 
 
 def _time_of_day(written: str, zones: dict[str, float]) -> tuple[float, float]:
@@ -163,15 +159,11 @@ def _time_of_day(written: str, zones: dict[str, float]) -> tuple[float, float]:
     zone = (match["zone"] or "").upper()
     offset = np.nan if zone in _NOT_ZONES else zones[zone] * 3600
     if match["sign"]:
-        offset = (int(match["hours"]) * 3600 + int(match["minutes"] or 0) * 60) * (
-            1 if match["sign"] == "+" else -1
-        )
+        offset = (int(match["hours"]) * 3600 + int(match["minutes"] or 0) * 60) * (1 if match["sign"] == "+" else -1)
     return hour * 3600 + minute * 60 + second, offset
 
 
-def _parse_dates(
-    table: Table, name: str, coded: Column, order: str | None, sub_daily: bool
-) -> tuple[Ints, str | None]:
+def _parse_dates(table: Table, name: str, coded: Column, order: str | None, sub_daily: bool) -> tuple[Ints, str | None]:
     codes = coded.indices.to_numpy()
     fields = [_fields(written) for written in coded.dictionary.to_pylist()]
 
@@ -183,20 +175,13 @@ def _parse_dates(
         dotted = pc.all(pc.match_substring(coded.dictionary, ".")).as_py()
         order = _shown_order(np.array(unordered), sub_daily) or ("dmy" if dotted else None)
         if order is None:
-            problem = (
-                "may have the day or the month first, and no other row shows which. Give --dates dmy or mdy."
-            )
+            problem = "may have the day or the month first, and no other row shows which. Give --dates dmy or mdy."
             raise UndecidedOrder(str(fault(fields.index((unordered[0], None)), problem)))
     ordered = [numbers for numbers, own in fields if own == "ymd"]
-    if (
-        len(ordered) > 1
-        and unordered
-        and max(day for *_, day in ordered) <= 12 < min(map(_larger, unordered))
-    ):
+    if len(ordered) > 1 and unordered and max(day for *_, day in ordered) <= 12 < min(map(_larger, unordered)):
         raise fault(
             fields.index((unordered[0], None)),
-            "is text among true dates, whose day and month a spreadsheet may have swapped. "
-            "Use the original file.",
+            "is text among true dates, whose day and month a spreadsheet may have swapped. Use the original file.",
         )
 
     days = np.empty(len(fields), np.int64)
@@ -206,9 +191,7 @@ def _parse_dates(
             days[code] = _seconds_to(*(numbers[spelled.index(part)] for part in "ymd"))
         except ValueError:
             expected = f"with --dates {order}" if own is None else f"from {FIRST_YEAR} to {LAST_YEAR}"
-            raise fault(
-                code, f"is not a date {expected}. Correct it; 2024-01-31 is always understood."
-            ) from None
+            raise fault(code, f"is not a date {expected}. Correct it; 2024-01-31 is always understood.") from None
     return days[codes], order if unordered else None
 
 

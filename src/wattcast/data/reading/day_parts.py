@@ -35,9 +35,7 @@ def time_of_day(table: Table, within: list[str], clock: tzinfo | None) -> TimeOf
         )
     text = table.text(name)
     if pc.any(pc.match_substring_regex(text, r"(?i):|\d ?[ap]\.?m")).as_py():
-        text = pc.replace_substring_regex(
-            text, "^1 day, 0:|^1900-01-01 00:", "24:"
-        )  # as a spreadsheet has it
+        text = pc.replace_substring_regex(text, "^1 day, 0:|^1900-01-01 00:", "24:")  # as a spreadsheet has it
         seconds, offsets = parse_times(table, name, text, clock)
         return TimeOfDay(seconds, offsets, numbered=bool(seconds.max() > DAY))
 
@@ -61,9 +59,7 @@ def time_of_day(table: Table, within: list[str], clock: tzinfo | None) -> TimeOf
     if len(within) > 1:
         part = complete(table, within[1]).clip(0, 60)
         if names.says(within[1], names.PERIOD):
-            return TimeOfDay(
-                _seconds(minutes + 60 * (part / max(part.max(), 1) - from_one)), None, True, True
-            )
+            return TimeOfDay(_seconds(minutes + 60 * (part / max(part.max(), 1) - from_one)), None, True, True)
         if from_one and part[count == top].any():  # hour 24 has minutes, so hour 1 is the one from midnight
             minutes -= 60
         return TimeOfDay(_seconds(minutes + part))
@@ -87,9 +83,7 @@ def _seconds(minutes: Floats) -> Ints:
 
 def slot_columns(table: Table) -> list[str]:
     """The columns of a table that has a row for each day and a column for each hour or period."""
-    slots = [
-        name for name in table.columns if re.fullmatch(r"(?i)(h|he|hr|hour|p|sp|period)?[ _]?\d\d?\*?", name)
-    ]
+    slots = [name for name in table.columns if re.fullmatch(r"(?i)(h|he|hr|hour|p|sp|period)?[ _]?\d\d?\*?", name)]
     slots = slots or [name for name in table.columns if re.match(r"\d\d?:\d\d", name)]
     return slots if len(slots) in (24, 25, 48, 50, 96, 100) else []
 
@@ -100,6 +94,4 @@ def one_row_a_slot(table: Table, slots: list[str]) -> Table:
     labels = pa.array([re.sub(r"^\D+", "", name) for name in slots])
     rest = replace(table, columns={name: cells for name, cells in table.columns.items() if name not in slots})
     long = rest.take(day).noting(f"Each row is a day, with its readings in {slots[0]!r} to {slots[-1]!r}.")
-    return replace(
-        long, columns={**long.columns, "period": labels.take(slot), "load": pa.array(values[day, slot])}
-    )
+    return replace(long, columns={**long.columns, "period": labels.take(slot), "load": pa.array(values[day, slot])})

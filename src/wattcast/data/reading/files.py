@@ -80,14 +80,10 @@ def _unpacked(data: bytes, name: str) -> Iterator[tuple[bytes, str]]:
     opener = next((opener for magic, opener in _PACKED.items() if data.startswith(magic)), None)
     if opener:
         yield _read_limited(opener(io.BytesIO(data)), f"{name}, unpacked,"), name
-    elif not data.startswith(b"PK\x03\x04") or _WORKBOOK_PARTS & set(
-        (archive := _zip(data, name)).namelist()
-    ):
+    elif not data.startswith(b"PK\x03\x04") or _WORKBOOK_PARTS & set((archive := _zip(data, name)).namelist()):
         yield data, name
     else:
-        inside = [
-            m for m in sorted(archive.namelist()) if not Path(m).name.lower().startswith((".", "readme"))
-        ]
+        inside = [m for m in sorted(archive.namelist()) if not Path(m).name.lower().startswith((".", "readme"))]
         members = [member for member in inside if member.lower().endswith(_DATA_SUFFIXES)]
         if not members:
             raise InputError(f"{name} holds no CSV, text, workbook or Parquet file. Unpack it and look.")
@@ -120,9 +116,7 @@ def _as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
 
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
     matches = from_bytes(data, cp_isolation=encodings, threshold=np.inf, preemptive_behaviour=False)
-    match = min(
-        matches, key=lambda match: match.encoding == "cp1252", default=None
-    )  # it fits nearly anything
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)  # it fits nearly anything
     if match is None:
         raise InputError(
             f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, a workbook or Parquet. "
@@ -174,13 +168,10 @@ def _from_frame(frame: Any) -> Table:
             if (level.name or level.dtype.kind not in "iu") and level.name not in frame.columns
         ]
         pairs = [*labelled, *frame.items()]
-        return _from_arrow(
-            [str(name) for name, _ in pairs], [_arrow(cells) for _, cells in pairs], "the frame"
-        )
+        return _from_arrow([str(name) for name, _ in pairs], [_arrow(cells) for _, cells in pairs], "the frame")
     if not hasattr(frame, "__arrow_c_stream__"):
         raise InputError(
-            f"A {type(frame).__name__} cannot be read. Give a path, a list of paths, or a pandas or Polars "
-            "DataFrame."
+            f"A {type(frame).__name__} cannot be read. Give a path, a list of paths, or a pandas or Polars DataFrame."
         )
     table = pa.table(frame)
     return _from_arrow(table.column_names, table.columns, "the frame")

@@ -21,9 +21,7 @@ class _Column:
     dated: list[tuple[Ints, Floats, Ints]] = field(default_factory=list)  # rows, values, issue times
 
 
-def build_inputs(
-    grid: Grid, own: dict[str, Floats], tracks: tuple[Track, ...], last_reading: int
-) -> list[Input]:
+def build_inputs(grid: Grid, own: dict[str, Floats], tracks: tuple[Track, ...], last_reading: int) -> list[Input]:
     """A column in both the load file and the weather is one input, and the load file's values stand."""
     columns: dict[str, _Column] = defaultdict(_Column)
     titles = _titles([*own, *dict.fromkeys(track.name for track in tracks)])
@@ -72,9 +70,7 @@ def _filled(first: Floats | None, second: Floats) -> Floats:
 def _input(name: str, column: _Column, grid: Grid, last_reading: int) -> Input:
     runs, values = None, column.observed
     if column.dated and column.undated is not None:
-        raise InputError(
-            f"{name!r} has forecasts both with and without issue times. Leave one kind out with --ignore."
-        )
+        raise InputError(f"{name!r} has forecasts both with and without issue times. Leave one kind out with --ignore.")
     if column.dated:
         rows, forecasts, issued = (np.concatenate(part) for part in zip(*column.dated, strict=True))
         order = np.lexsort((issued, rows))

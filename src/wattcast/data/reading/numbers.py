@@ -116,6 +116,4 @@ def _decimal_mark(table: Table, name: str, text: Column) -> str:
             return mark
     if table.point_likely:
         return "."
-    raise table.fault(
-        int(marked.argmax()), name, "may hold decimals or thousands. Give --decimal . or --decimal ,"
-    )
+    raise table.fault(int(marked.argmax()), name, "may hold decimals or thousands. Give --decimal . or --decimal ,")

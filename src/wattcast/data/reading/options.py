@@ -49,9 +49,7 @@ def check(options: ReadOptions) -> None:
             choices = " or ".join(map(repr, _CHOICES[name]))
             raise InputError(f"{_flag(name)} {value!r} is not understood. Give {choices}.")
         if name in ("weather_key", "weather_url") and options.get("location") is None:
-            raise InputError(
-                f"{_flag(name)} applies only to weather that is fetched. Add --location LAT,LON."
-            )
+            raise InputError(f"{_flag(name)} applies only to weather that is fetched. Add --location LAT,LON.")
 
 
 def listed(names: Names | None) -> list[str]:

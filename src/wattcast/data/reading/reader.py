@@ -47,9 +47,7 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
     name = first.name if len(stamped) == 1 else f"{first.name} and {len(stamped) - 1} more"
     clocks = _clocks(stamped, weather_stamped, stated)
 
-    every_column = dict.fromkeys(
-        column for stamps in stamped + weather_stamped for column in stamps.table.columns
-    )
+    every_column = dict.fromkeys(column for stamps in stamped + weather_stamped for column in stamps.table.columns)
     ignored = find_all(options.get("ignore"), every_column, "--ignore", name)
     label = id_column(stamped, options.get("id"), ignored)
     rival = None if benchmark is None else find(benchmark, first.columns, "--benchmark", name)
@@ -82,9 +80,7 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
 
     notes = [note for stamps in stamped for note in stamps.table.notes]
     notes += _clock_notes(stamped, stated, clocks, histories[0].step)
-    notes.append(
-        f"The target is {quoted(targets)}" + (f", with a series for each {label!r}." if label else ".")
-    )
+    notes.append(f"The target is {quoted(targets)}" + (f", with a series for each {label!r}." if label else "."))
     filled = [column for column, cells in first.columns.items() if cells.null_count < len(cells)]
     unused = [column for column in filled if column not in (*taken, *parts[0].values)]
     if unused:
@@ -110,16 +106,13 @@ def _weather_stamps(options: ReadOptions, stated: Clocks) -> list[Stamps]:
         return []
     shared: ReadOptions = {"dates": options.get("dates"), "encoding": options.get("encoding")}
     found = tables(source, {**shared, "decimal": options.get("decimal")})
-    found = [
-        replace(table, name="the weather frame") if table.name == "the frame" else table for table in found
-    ]
+    found = [replace(table, name="the weather frame") if table.name == "the frame" else table for table in found]
     return read_stamps(found, shared, stated.file or stated.customers)
 
 
 def _clocks(stamped: list[Stamps], weather_stamped: list[Stamps], stated: Clocks) -> Clocks:
     if stated.file and all(
-        stamps.offsets is not None and not np.isnan(stamps.offsets).any()
-        for stamps in stamped + weather_stamped
+        stamps.offsets is not None and not np.isnan(stamps.offsets).any() for stamps in stamped + weather_stamped
     ):
         raise InputError(
             f"{stamped[0].table.name}: the times carry their own offsets, so --file-tz cannot apply. "
@@ -130,12 +123,7 @@ def _clocks(stamped: list[Stamps], weather_stamped: list[Stamps], stated: Clocks
 
 def _stated_zone(stamps: Stamps, stated: Clocks) -> str | None:
     kind = stamps.table.columns[stamps.columns[0]].type
-    if (
-        stated.customers is None
-        and pa.types.is_timestamp(kind)
-        and kind.tz
-        and isinstance(stamps.clock, ZoneInfo)
-    ):
+    if stated.customers is None and pa.types.is_timestamp(kind) and kind.tz and isinstance(stamps.clock, ZoneInfo):
         return stamps.clock.key
     return None if stated.customers is None else str(stated.customers)
 
@@ -187,20 +175,14 @@ def _fetch(
 ) -> Weather:
     if zone is None:
         raise InputError(f"{source} has no time zone, so weather cannot be lined up with it. Give --tz.")
-    read_at = np.concatenate(
-        [rows.times[~np.isnan(rows.values[t])] for rows in stacked.values() for t in targets]
-    )
+    read_at = np.concatenate([rows.times[~np.isnan(rows.values[t])] for rows in stacked.values() for t in targets])
     return from_service(service, int(read_at.min()), int(read_at.max()) + WEATHER_REACH, given)
 
 
 def _check_excluded(periods: list[Period], stacked: dict[str | None, Rows], source: str) -> None:
     for period in periods:
-        if not any(
-            rows.times[0] < period.stop and rows.times[-1] >= period.start for rows in stacked.values()
-        ):
-            raise InputError(
-                f"{source} has no row in --exclude {period.text}. Check the dates, or leave it out."
-            )
+        if not any(rows.times[0] < period.stop and rows.times[-1] >= period.start for rows in stacked.values()):
+            raise InputError(f"{source} has no row in --exclude {period.text}. Check the dates, or leave it out.")
 
 
 def _known_ahead(histories: list[History], wanted: Names | None) -> list[History]:
@@ -214,14 +196,10 @@ def _known_ahead(histories: list[History], wanted: Names | None) -> list[History
     for history in histories:
         inputs = history.inputs
         if chosen is not None:
-            inputs = tuple(
-                replace(item, ahead=item.name in chosen or item.kind == "holiday") for item in inputs
-            )
+            inputs = tuple(replace(item, ahead=item.name in chosen or item.kind == "holiday") for item in inputs)
         groups = {
             "Known ahead: {}.": [item.name for item in inputs if item.ahead],
-            "Known only up to the issue time: {}. --ahead changes that.": [
-                i.name for i in inputs if not i.ahead
-            ],
+            "Known only up to the issue time: {}. --ahead changes that.": [i.name for i in inputs if not i.ahead],
             "Forecasts of {} are used as they were known.": [i.name for i in inputs if i.ahead and i.runs],
         }
         notes = (sentence.format(quoted(group)) for sentence, group in groups.items() if group)

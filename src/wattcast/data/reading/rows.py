@@ -97,11 +97,7 @@ def _each_time_once(rows: Rows, clocks: Clocks) -> Rows:
     forward = np.diff(rows.times)
     if (forward > 0).all() and (rows.issued == OBSERVED).all():
         return rows
-    notes = (
-        ["The rows were put in order of time."]
-        if (forward < 0).any() and rows.issued.max() == OBSERVED
-        else []
-    )
+    notes = ["The rows were put in order of time."] if (forward < 0).any() and rows.issued.max() == OBSERVED else []
     rows, starts = _sorted(rows)
     for name, column in rows.values.items():
         if len(clashes := _disagreements(column, starts)):
@@ -148,9 +144,7 @@ def _revised(pieces: list[Rows], clocks: Clocks) -> Rows:
         if len(changed := _disagreements(values, starts))
     ]
     notes = [note for piece in pieces for note in piece.notes]
-    notes += [
-        f"The files disagree on {r.count} value(s) of {r.column!r}, which were {action}." for r in revisions
-    ]
+    notes += [f"The files disagree on {r.count} value(s) of {r.column!r}, which were {action}." for r in revisions]
     repairs = (*(repair for piece in pieces for repair in piece.repairs), *revisions)
     return replace(_collapsed(rows, starts), notes=_distinct(notes), repairs=repairs)
 

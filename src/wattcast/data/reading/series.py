@@ -59,9 +59,7 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
 
     actual = rows.values[target]
     last = int(rows.times[~np.isnan(actual)][-1])
-    reach = max(
-        (_last_covered(track.times, track.values, track.step) for track in weather.tracks), default=last
-    )
+    reach = max((_last_covered(track.times, track.values, track.step) for track in weather.tracks), default=last)
     grid = Grid.covering(
         _first_start(int(rows.times[0]), step, zone) if resampled else int(rows.times[0]),
         max(int(rows.times[-1]), min(reach, last + WEATHER_REACH)),
@@ -69,15 +67,9 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
         zone,
     )
     # Faults are found at the step at which they were measured, before any mean hides them.
-    fine = (
-        None if fault else Grid.covering(rows.times[0], rows.times[-1], own_step, zone) if resampled else grid
-    )
+    fine = None if fault else Grid.covering(rows.times[0], rows.times[-1], own_step, zone) if resampled else grid
     times, index = (fine.starts, fine.times) if fine else (rows.times, as_index(rows.times, zone))
-    at = (
-        slice(len(rows.times))
-        if times[len(rows.times) - 1] == rows.times[-1]
-        else np.searchsorted(times, rows.times)
-    )
+    at = slice(len(rows.times)) if times[len(rows.times) - 1] == rows.times[-1] else np.searchsorted(times, rows.times)
 
     def as_measured(name: str) -> Floats:
         return fine.spread(at, rows.values[name]) if fine else rows.values[name]
@@ -85,22 +77,16 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
     def on_grid(name: str, values: Floats) -> Floats:
         if not resampled:
             return values
-        return grid.spread(
-            *averaged(grid, times, values, own_step.seconds if fine else None, _is_energy(name))
-        )
+        return grid.spread(*averaged(grid, times, values, own_step.seconds if fine else None, _is_energy(name)))
 
     excluded = np.zeros(len(times), bool)
     for period in request.excluded:
         excluded |= ((fine.edges[1:] if fine else times + 1) > period.start) & (times < period.stop)
     actual = as_measured(target)
-    readings, repairs = screen_target(
-        target, index, actual, own_step, excluded, names.says(target, names.PRICE)
-    )
+    readings, repairs = screen_target(target, index, actual, own_step, excluded, names.says(target, names.PRICE))
     actual, readings = on_grid(target, actual), on_grid(target, readings)
     if np.isnan(actual).all():
-        raise InputError(
-            f"{request.source}: the readings do not fill one step of {step}. Give a shorter --step."
-        )
+        raise InputError(f"{request.source}: the readings do not fill one step of {step}. Give a shorter --step.")
     if resampled:
         how = "added up, being energy" if _is_energy(target) else "averaged"
         notes.append(f"Readings {own_step} apart were {how}, to steps of {step}.")
@@ -143,9 +129,7 @@ def _trimmed(rows: Rows, target: str) -> Rows:
     """From the first reading to the last row that holds anything."""
     read = np.flatnonzero(~np.isnan(rows.values[target]))
     if not len(read):
-        raise InputError(
-            f"{rows.sources[0]}, column {target!r} has no readings. Check the file and --target."
-        )
+        raise InputError(f"{rows.sources[0]}, column {target!r} has no readings. Check the file and --target.")
     if read[0]:
         rows = replace(rows, notes=(*rows.notes, f"Left out {read[0]} row(s) before the first reading."))
     tail = np.column_stack([values[read[-1] :] for values in rows.values.values()])
@@ -158,8 +142,7 @@ def _check_resampling(own: Step, step: Step, regular: bool, source: str) -> None
     whole = own.seconds and (step.seconds if step.seconds else DAY) % own.seconds == 0
     if step.mean_seconds < own.mean_seconds or (regular and not whole):
         raise InputError(
-            f"{source}: rows are {own} apart, and --step {step} is not a whole number of them. "
-            "Give a multiple."
+            f"{source}: rows are {own} apart, and --step {step} is not a whole number of them. Give a multiple."
         )
 
 
@@ -178,9 +161,7 @@ def _is_energy(name: str) -> bool:
 
 
 def _check_overlap(weather: Weather, grid: Grid) -> None:
-    touching = (
-        len(t.times) and t.times[0] < grid.edges[-1] and t.times[-1] >= grid.edges[0] for t in weather.tracks
-    )
+    touching = (len(t.times) and t.times[0] < grid.edges[-1] and t.times[-1] >= grid.edges[0] for t in weather.tracks)
     if weather.tracks and not any(touching):
         raise InputError(
             f"The weather ({quoted(dict.fromkeys(track.name for track in weather.tracks))}) has no time from "
@@ -191,12 +172,7 @@ def _check_overlap(weather: Weather, grid: Grid) -> None:
 
 def _looks_like_clock_change(gap: Repair) -> bool:
     start, length = gap.start, (gap.end - gap.start).total_seconds()
-    return (
-        start.weekday() == 6
-        and start.month in (3, 4, 9, 10)
-        and start.hour in (0, 1, 2, 3, 23)
-        and length < 3600
-    )
+    return start.weekday() == 6 and start.month in (3, 4, 9, 10) and start.hour in (0, 1, 2, 3, 23) and length < 3600
 
 
 def _in_order(repairs: list[Repair]) -> tuple[Repair, ...]:

@@ -27,9 +27,7 @@ class Grid:
 
     @classmethod
     def covering(cls, first: int, last: int, step: Step, zone: tzinfo | None) -> "Grid":
-        start, beyond = as_index(
-            np.array([first, last + step.mean_seconds + 3 * DAY * (not step.sub_daily)]), zone
-        )
+        start, beyond = as_index(np.array([first, last + step.mean_seconds + 3 * DAY * (not step.sub_daily)]), zone)
         edges = as_seconds(step.range(start, beyond))
         return cls(step, zone, edges[: np.searchsorted(edges, last, "right") + 1])
 
@@ -62,11 +60,7 @@ def check_step(step: Step, what: str) -> None:
 
 def period_starts(times: Ints, step: Step, zone: tzinfo | None) -> Ints:
     """The local midnight, or the first of the month, on or before each time."""
-    days = (
-        wall_of(times, zone)
-        .astype("datetime64[s]")
-        .astype("datetime64[M]" if step.months else "datetime64[D]")
-    )
+    days = wall_of(times, zone).astype("datetime64[s]").astype("datetime64[M]" if step.months else "datetime64[D]")
     return first_instants(days.astype("datetime64[s]").astype(np.int64), zone)
 
 
@@ -128,9 +122,7 @@ def irregularity(rows: Rows, step: Step, zone: tzinfo | None) -> str | None:
     return None
 
 
-def averaged(
-    grid: Grid, times: Ints, values: Floats, each: int | None, total: bool = False
-) -> tuple[Ints, Floats]:
+def averaged(grid: Grid, times: Ints, values: Floats, each: int | None, total: bool = False) -> tuple[Ints, Floats]:
     """The grid's rows that are nearly full of values, `each` seconds long, and their means or totals."""
     inside = ~np.isnan(values) & (times >= grid.edges[0]) & (times < grid.edges[-1])
     rows, which, counts = np.unique(grid.rows_of(times[inside]), return_inverse=True, return_counts=True)
@@ -150,9 +142,7 @@ def carried(grid: Grid, times: Ints, values: Floats, step: Step) -> tuple[Ints, 
         rows, means = averaged(grid, times, values, length)
         return rows, means, known[np.searchsorted(times, grid.edges[rows + 1]) - 1]
 
-    rows = np.arange(
-        *np.searchsorted(grid.starts, [times[0], times[-1] + length + 3 * DAY * (not step.sub_daily)])
-    )
+    rows = np.arange(*np.searchsorted(grid.starts, [times[0], times[-1] + length + 3 * DAY * (not step.sub_daily)]))
     starts = grid.starts[rows]
     before = np.searchsorted(times, starts, "right") - 1
     if not step.sub_daily:

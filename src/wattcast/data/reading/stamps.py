@@ -108,9 +108,7 @@ def _stamps(table: Table, options: ReadOptions, clock: tzinfo | None) -> Stamps:
                 offsets = parse_times(table, name, labels, clock)[1]
 
     # A settlement is stamped when its interval closes; a settlement day with numbered periods is just a date.
-    titled_end = any(map(names.marks_end, used)) or (
-        not dates_only and names.says(used[0], "settlement ?date")
-    )
+    titled_end = any(map(names.marks_end, used)) or (not dates_only and names.says(used[0], "settlement ?date"))
     ends = titled_end or time.from_one or bool(time.seconds.max() >= DAY and time.seconds.min() > 0)
     if options.get("stamps") == "start" and time.from_one:
         raise InputError(
@@ -128,9 +126,7 @@ def _stamps(table: Table, options: ReadOptions, clock: tzinfo | None) -> Stamps:
         f"Times are in {quoted(used)}{order}, and mark the {'end' if ends else 'start'} of each interval."
     )
     midnights = written.days if time.numbered else None
-    return Stamps(
-        table, tuple(used), wall, offsets, ends, midnights, _named_clock(table, used), written.order
-    )
+    return Stamps(table, tuple(used), wall, offsets, ends, midnights, _named_clock(table, used), written.order)
 
 
 def _dates(
@@ -177,9 +173,7 @@ def _data_rows(table: Table, name: str) -> Table:
             raise table.fault(int(index), name, "is not a date. Correct the cell or delete the row.")
         skipped.append(table.rows[index])
     if skipped:
-        table = table.noting(
-            f"{table.name}: skipped {len(skipped)} row(s) without a date, from row {skipped[0]}."
-        )
+        table = table.noting(f"{table.name}: skipped {len(skipped)} row(s) without a date, from row {skipped[0]}.")
     return table.take(dated)
 
 
@@ -188,9 +182,7 @@ def read_column(table: Table, name: str, order: str | None, clock: tzinfo | None
     ticks = ticks_a_day(table.text(name, 1)[0].as_py())
     if ticks is None:
         return parse_stamps(table, name, order, clock)
-    days = complete(replace(table, point_likely=True), name) / ticks - (
-        _SPREADSHEET_1970 if ticks == 1 else 0
-    )
+    days = complete(replace(table, point_likely=True), name) / ticks - (_SPREADSHEET_1970 if ticks == 1 else 0)
     # Day numbers are often saved with five decimals, which is to the nearest second or so.
     wall = (np.clip(days, -1e6, 1e6) * 1440).round().astype(np.int64) * 60
     return from_seconds(table, name, wall, None if ticks == 1 else np.zeros(len(wall)))
@@ -198,9 +190,7 @@ def read_column(table: Table, name: str, order: str | None, clock: tzinfo | None
 
 def _from_parts(table: Table, parts: list[str]) -> Written:
     year, month, *day = (complete(table, name).clip(0, 9999) for name in parts)
-    dates = pd.to_datetime(
-        pd.DataFrame({"year": year, "month": month, "day": day[0] if day else 1}), errors="coerce"
-    )
+    dates = pd.to_datetime(pd.DataFrame({"year": year, "month": month, "day": day[0] if day else 1}), errors="coerce")
     if dates.isna().any():
         raise table.fault(int(dates.isna().argmax()), parts[-1], "does not make a date. Correct the row.")
     return from_seconds(table, parts[0], dates.to_numpy("datetime64[s]").astype(np.int64))

@@ -31,8 +31,7 @@ def holds_dates(table: Table, name: str) -> bool:
         return False
     cells = _sample(table, name)[:20]
     dated = [
-        STARTS_WITH_DATE.match(cell)
-        or (timely and (STARTS_WITH_COMPACT_DATE.match(cell) or ticks_a_day(cell)))
+        STARTS_WITH_DATE.match(cell) or (timely and (STARTS_WITH_COMPACT_DATE.match(cell) or ticks_a_day(cell)))
         for cell in cells
     ]
     return 2 * sum(map(bool, dated)) > len(cells)
@@ -66,15 +65,11 @@ def time_of_day_columns(table: Table, used: list[str]) -> list[str]:
     clocked = [name for name in clocked if not names.says(name, rf"sun\w*|max|min|peak|{names.ISSUED}")]
     if clocked:
         return [min(clocked, key=names.marks_end)]
-    qualifier = (
-        r"(settlement|trading|delivery|opr|local|time|start|beginning|of|the|day|no|number|id|\w[sdp]t)"
-    )
+    qualifier = r"(settlement|trading|delivery|opr|local|time|start|beginning|of|the|day|no|number|id|\w[sdp]t)"
 
     def counts(pattern: str) -> list[str]:
         whole = rf"({qualifier} )*({pattern})( ({qualifier}|{names.END}|utc))*"
-        return [name for name in free if names.is_just(without_unit(name), whole) and _sample(table, name)][
-            :1
-        ]
+        return [name for name in free if names.is_just(without_unit(name), whole) and _sample(table, name)][:1]
 
     hours, periods = counts(f"{names.CLOCK}|hourending|hh"), counts(names.PERIOD)
     return hours + (counts("minutes?|min") or periods) if hours else periods

@@ -52,9 +52,7 @@ def from_files(
     """The weather of each series: its own if the file has the load's id column, or else every station's."""
     source = stamped[0].table.name
     if clocks.customers is None and clock_shown_by(stamped):
-        raise InputError(
-            f"{source} says what zone its times are in, and the load does not. Give the load's with --tz."
-        )
+        raise InputError(f"{source} says what zone its times are in, and the load does not. Give the load's with --tz.")
     own = next((name for name in stamped[0].table.columns if key(name) == key(series_column or "?")), None)
     issues = [_issue_column(stamps) for stamps in stamped]
     label = (series_column and own) or id_column(stamped, None, [*ignored, *filter(None, issues)])
@@ -62,21 +60,15 @@ def from_files(
     for stamps, issue in zip(stamped, issues, strict=True):
         values = measured(stamps.table, [*stamps.columns, *ignored, label or "", issue or ""])
         if not values:
-            raise InputError(
-                f"{stamps.table.name} has no column of numbers. Check what was given to --weather."
-            )
+            raise InputError(f"{stamps.table.name} has no column of numbers. Check what was given to --weather.")
         parts.append(Part(stamps, values, None if issue is None else _issue_times(stamps, issue, clocks)))
     # --file-tz describes the load; weather that names a clock of its own keeps it.
     named = any(stamps.clock for stamps in stamped)
     stations = gather(parts, label, replace(clocks, file=None) if named else clocks)
 
-    notes = [
-        f"Weather: {note[0].lower()}{note[1:]}" for stamps in stamped for note in stamps.table.notes[-1:]
-    ]
+    notes = [f"Weather: {note[0].lower()}{note[1:]}" for stamps in stamped for note in stamps.table.notes[-1:]]
     if clocks.customers and not named and any(stamps.offsets is None for stamps in stamped):
-        notes.append(
-            f"The weather's times have no offset, and are taken to be in {clocks.file or clocks.customers}."
-        )
+        notes.append(f"The weather's times have no offset, and are taken to be in {clocks.file or clocks.customers}.")
     said = Weather(notes=tuple(notes))
     if series_column and own:
         if missing := [str(name) for name in series if name not in stations]:
@@ -108,15 +100,11 @@ def _issue_times(stamps: Stamps, name: str, clocks: Clocks) -> Ints:
     times: Ints = written.days + written.seconds
     if written.offsets is not None or names.says(name, "utc|gmt"):
         if zone is None or np.isnan(offsets := 0.0 if written.offsets is None else written.offsets).any():
-            raise table.fault(
-                0, name, "needs a zone for every time. Give --tz, and write each issue time alike."
-            )
+            raise table.fault(0, name, "needs a zone for every time. Give --tz, and write each issue time alike.")
         times = (times - offsets).astype(np.int64)
     elif zone is not None:  # of two instants with one label, the later: a run is never known too early
         later = np.zeros(len(times), bool)
-        times = as_seconds(
-            as_index(times, None).tz_localize(zone, ambiguous=later, nonexistent="shift_forward")
-        )
+        times = as_seconds(as_index(times, None).tz_localize(zone, ambiguous=later, nonexistent="shift_forward"))
     issued = np.full(len(present), OBSERVED)
     issued[present] = times
     return issued

@@ -1,0 +1,248 @@
+"""What was known when: a batch of forecast origins, and the only view of the data that a model gets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from wattcast.data.calendar import Calendar
+from wattcast.data.grid import Grid
+from wattcast.data.history import Bools, Floats, Input, Ints, Kind
+from wattcast.data.runs import instants, newest_forecast
+from wattcast.data.smoothing import blur
+from wattcast.data.step import NO_TIME, Step, localize
+from wattcast.data.view import View
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """When forecasts are issued and what they cover, in steps of the grid.
+
+    Origin `n` starts `n * spacing + phase` steps after 1970. It is issued `notice` earlier on the local clock,
+    when the target's readings from the last `delay` have not arrived.
+    """
+
+    horizon: int
+    spacing: int
+    phase: int = 0
+    notice: Step = NO_TIME
+    delay: Step = NO_TIME
+
+
+@dataclass(frozen=True)
+class Origins:
+    """Origins in time order. A live forecast is a batch of one, a backtest a batch of many.
+
+    Arrays are `[origin]` or `[origin, lead]`.
+    """
+
+    _grid: Grid
+    schedule: Schedule
+    numbers: Ints
+    chosen_leads: Ints | None = None
+    hindsight: bool = False
+    shifts: tuple[tuple[str, float | Floats], ...] = ()
+
+    @classmethod
+    def starting(cls, grid: Grid, schedule: Schedule, positions: Ints) -> "Origins":
+        return cls(grid, schedule, (positions + grid.epoch) // schedule.spacing)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, which: slice | Ints | Bools) -> "Origins":
+        return replace(self, numbers=self.numbers[which])
+
+    def since(self, number: int | None = None) -> "Origins":
+        """Every scheduled origin up to this batch's last, from `number` or from the start of the history."""
+        earliest = (self._grid.epoch - self.schedule.phase) // self.schedule.spacing + 1
+        first = earliest if number is None else max(earliest, number)
+        return replace(self, numbers=np.arange(first, self.numbers[-1] + 1))
+
+    def for_leads(self, leads: Ints) -> "Origins":
+        return replace(self, chosen_leads=leads)
+
+    def as_issued(self) -> "Origins":
+        """The same origins with the inputs as they were forecast at the time."""
+        return replace(self, hindsight=False, shifts=()) if self.hindsight or self.shifts else self
+
+    def observed(self) -> "Origins":
+        """The same origins with the inputs as they turned out: what models learn from, afterwards."""
+        return replace(self, hindsight=True, shifts=()) if self.uses_forecasts else self
+
+    def shifted(self, changes: Mapping[str, float | Floats]) -> "Origins":
+        """A what-if: add to inputs from the issue time on, by one amount or by one for each step."""
+        return replace(self, shifts=(*self.shifts, *changes.items()))
+
+    # The shape of time
+
+    @property
+    def step(self) -> Step:
+        return self._grid.step
+
+    @property
+    def slots(self) -> int:
+        return self._grid.slots
+
+    @property
+    def season(self) -> int:
+        return self._grid.season
+
+    @property
+    def has_days(self) -> bool:
+        return self._grid.has_days
+
+    @property
+    def per_cycle(self) -> int:
+        """How many origins fall in one day."""
+        return self.slots // self.schedule.spacing
+
+    @property
+    def calendar(self) -> Calendar:
+        return self._grid.calendar
+
+    @cached_property
+    def leads(self) -> Ints:
+        return np.arange(self.schedule.horizon) if self.chosen_leads is None else self.chosen_leads
+
+    @cached_property
+    def starts(self) -> Ints:
+        return self.numbers * self.schedule.spacing + self.schedule.phase - self._grid.epoch
+
+    @cached_property
+    def cells(self) -> Ints:
+        """The grid position of each value to forecast."""
+        return self.starts[:, None] + self.leads
+
+    @property
+    def block(self) -> int:
+        """Horizons are cut into blocks: days, or sevens of longer steps. No forecast uses a later block's inputs."""
+        return self.slots if self.slots > 1 else 7
+
+    @cached_property
+    def ends(self) -> Ints:
+        """The last position of each cell's block."""
+        return self.starts[:, None] + self._block_ends
+
+    @cached_property
+    def issued(self) -> pd.DatetimeIndex:
+        times = self._grid.history.times
+        starts = times[self._grid.rows(self.starts)]
+        notice = self.schedule.notice.seconds
+        return localize(starts.tz_localize(None) - pd.Timedelta(seconds=notice), times.tz) if notice else starts
+
+    @cached_property
+    def known(self) -> Ints:
+        """How many positions of the target had arrived."""
+        times, delay = self._grid.history.times, self.schedule.delay
+        if self.step.sub_daily:
+            arrived = self.issued - pd.Timedelta(seconds=delay.mean_seconds)
+        else:
+            arrived = localize(self.issued.tz_localize(None) - delay.offset, times.tz)
+        return self._grid.reached(times.searchsorted(arrived, "right") - 1)
+
+    @property
+    def notice_steps(self) -> int:
+        return -(-self.schedule.notice.seconds // self.step.mean_seconds)
+
+    # What was known
+
+    @cached_property
+    def target(self) -> View:
+        """The target with its gaps filled."""
+        return View.until(self._grid.filled, self.known)
+
+    @cached_property
+    def readings(self) -> View:
+        """The target with NaN wherever there is no trusted reading."""
+        return View.until(self._grid.readings, self.known)
+
+    def input_names(self, *kinds: Kind, ahead: bool) -> list[str]:
+        return [name for name, column in self._inputs.items() if column.kind in kinds and column.ahead == ahead]
+
+    def input(self, name: str) -> View:
+        """An input known ahead runs to the end of the horizon; any other stops where the target does."""
+        column, values = self._inputs[name], self._grid.inputs[name]
+        if not column.ahead:
+            return View.until(values, self.known)
+        coming = values[np.maximum(self._window, 0)]
+        if not self.hindsight:
+            forecast = self._forecast_of(column)
+            coming = np.where(np.isnan(forecast), coming, forecast)
+        change = sum((amount for shifted, amount in self.shifts if shifted == name), 0.0)
+        return View(values, self._window[:, 0], coming + change)
+
+    @property
+    def uses_forecasts(self) -> bool:
+        """Whether the inputs seen here can differ from those observed."""
+        return bool(self.shifts) or (self._has_runs and not self.hindsight)
+
+    def is_forecast(self, name: str) -> Bools:
+        """Which of an input's coming values are real forecasts, not observations standing in."""
+        return np.isfinite(self._forecast_of(self._inputs[name]))
+
+    # What came of it
+
+    @cached_property
+    def settled(self) -> Ints:
+        """For each lead, how many of the batch's first origins could be learned from by each origin.
+
+        That takes the outcome and, where inputs were forecast, the observed inputs of its whole block.
+        """
+        latest = self.known[:, None] - self.leads
+        if self._has_runs:
+            latest = np.minimum(latest, self._window[:, :1] - self._block_ends)
+        return np.searchsorted(self.starts, latest)
+
+    @cached_property
+    def judged(self) -> Ints:
+        """How many positions had a forecast that could be judged in hindsight by each origin."""
+        if not self._has_runs:
+            return self.known
+        first_block = min(self.block, self.schedule.horizon)
+        waiting = (self.notice_steps + first_block - 1) // self.schedule.spacing
+        return np.minimum(self.known, self.starts - waiting * self.schedule.spacing)
+
+    @cached_property
+    def outcomes(self) -> Floats:
+        """What happened, as far as the last origin could learn from it."""
+        return np.where(np.arange(len(self))[:, None] < self.settled[-1], self._grid.readings[self.cells], np.nan)
+
+    def known_by(self, running: Floats, count: int) -> Floats:
+        """A running `[origin, lead, ...]` total of outcomes, as it stood for each of the last `count` origins."""
+        settled = self.settled[-count:]
+        totals = running[settled - 1, np.arange(len(self.leads))]
+        totals[settled == 0] = 0
+        return totals
+
+    def pooled(self, values: Floats, hours: float) -> Floats:
+        """`[origin, lead, ...]` values, each averaged with those of the leads within about so many hours."""
+        return blur(values, self.leads / max(hours * self.slots / 24, 1))
+
+    @property
+    def days_read(self) -> int:
+        """How many days' worth of readings the last origin had (rows, for longer steps)."""
+        return round(np.isfinite(self.readings.so_far()).sum() / self.slots)
+
+    @cached_property
+    def _inputs(self) -> dict[str, Input]:
+        return {column.name: column for column in self._grid.history.inputs}
+
+    @property
+    def _has_runs(self) -> bool:
+        return any(column.ahead and column.runs is not None for column in self._inputs.values())
+
+    @property
+    def _block_ends(self) -> Ints:
+        return np.minimum((self.leads // self.block + 1) * self.block, self.schedule.horizon) - 1
+
+    @cached_property
+    def _window(self) -> Ints:
+        return self.starts[:, None] + np.arange(-self.notice_steps, self.schedule.horizon)
+
+    def _forecast_of(self, column: Input) -> Floats:
+        if column.runs is None:
+            return np.full(self._window.shape, np.nan)
+        return newest_forecast(column.runs, self._grid.rows(self._window), instants(self.issued)[:, None])

@@ -1,0 +1,1 @@
+"""Rolling backtests, scores and significance tests."""

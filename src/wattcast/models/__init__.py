@@ -1,0 +1,1 @@
+"""Forecasters behind one contract: see `contract`. `registry` names the ones that users can choose."""

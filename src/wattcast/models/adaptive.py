@@ -1,0 +1,48 @@
+"""Adaptive regression: one for each slot of the day, relearned with every outcome."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from wattcast.data.origins import Origins
+from wattcast.models.compute import Compute
+from wattcast.models.contract import Fitted, Forecast
+from wattcast.models.panel import Panel
+from wattcast.models.regressions import Design, Regressions
+from wattcast.models.scales import Scales
+from wattcast.models.terms import lagged_terms, structural_terms
+
+
+@dataclass(frozen=True)
+class Adaptive:
+    """With `lags`, it looks at recent load; without, at the calendar and weather alone."""
+
+    lags: bool = True
+    keep: float = 0.9995
+    needs = 14
+
+    @property
+    def name(self) -> str:
+        return "regression on recent load" if self.lags else "regression on calendar and weather"
+
+    def fit(self, origins: Origins, compute: Compute) -> "FittedAdaptive":
+        terms = lagged_terms if self.lags else structural_terms
+        blank = FittedAdaptive(Forecast.blank(origins), Scales.learn(origins), terms, Regressions(self.keep))
+        return blank.advance([origins])[0]
+
+
+@dataclass(frozen=True)
+class FittedAdaptive(Fitted):
+    scales: Scales
+    terms: Callable[[Panel], Design]
+    regressions: Regressions
+
+    def advance(self, views: Sequence[Origins]) -> tuple["FittedAdaptive", list[Forecast]]:
+        regressions, values, leverages = self.regressions.advance(
+            views, lambda part: self.terms(Panel(part, self.scales))
+        )
+        to_unit = Panel(views[0], self.scales).to_unit
+        forecasts = [
+            replace(Forecast.of(views[0], to_unit(value)), doubt=leverage)
+            for value, leverage in zip(values, leverages, strict=True)
+        ]
+        return replace(self, record=self.record.then(forecasts[0]), regressions=regressions), forecasts

@@ -1,0 +1,60 @@
+"""The seed, cores and device that training may use."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from wattcast.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+DEVICES = ("auto", "cpu", "cuda")
+
+
+@dataclass(frozen=True)
+class Compute:
+    """Parts train side by side, each on one core, so that results do not depend on `jobs`.
+
+    Splitting one small part over cores is slower, and many times slower on a busy machine.
+    """
+
+    seed: int = 0
+    jobs: int = 1
+    device: str = "auto"
+    _cores: threading.Semaphore = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.jobs < 1:
+            raise InputError(f"--jobs {self.jobs} leaves no core to work on. Give 1 or more.")
+        if not 0 <= self.seed < 2**31:
+            raise InputError(f"--seed {self.seed} is out of range. Give a number from 0 to {2**31 - 1}.")
+        if self.device not in DEVICES:
+            raise InputError(f"--device {self.device} is not a device. Choose from {', '.join(DEVICES)}.")
+        object.__setattr__(self, "_cores", threading.Semaphore(self.jobs))
+
+    @classmethod
+    def of(cls, seed: int, jobs: int | None, device: str) -> "Compute":
+        return cls(seed, (os.cpu_count() or 1) if jobs is None else jobs, device)
+
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        if self.jobs == 1 or len(items) == 1:
+            return [function(item) for item in items]
+        with ThreadPoolExecutor(len(items)) as pool:
+            return list(pool.map(function, items))
+
+    @contextmanager
+    def core(self) -> Iterator[None]:
+        """Wait for a free core."""
+        with self._cores:
+            yield
+
+
+def one_blas_thread() -> threadpool_limits:
+    return threadpool_limits(1, "blas")

@@ -1,0 +1,105 @@
+"""What the BiLSTM is shown: each origin's leads cut into days, with that slot's inputs at every step."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wattcast.data.history import Bools, Floats
+from wattcast.models.panel import Panel
+
+Value = TypeVar("Value", bound=np.generic)
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Lags and smoothed temperatures are near copies of each other; `whitening` brings out their differences."""
+
+    lags: bool
+    length: int
+    centre: Floats
+    whitening: Floats
+
+    @classmethod
+    def learn(cls, panel: Panel, lags: bool) -> "Encoder":
+        table = panel.table(_slot_features(panel, lags))[panel.learnable].astype(float)
+        centre = table.mean(axis=0)
+        variances, axes = np.linalg.eigh((table - centre).T @ (table - centre) / len(table))
+        whitening = 0.4 * axes / np.sqrt(variances + 0.01) @ axes.T
+        length = int((panel.origins.leads < panel.origins.block).sum())
+        return cls(lags, length, centre.astype(np.float32), whitening.astype(np.float32))
+
+    def __call__(self, panel: Panel) -> Floats:
+        slots = (panel.table(_slot_features(panel, self.lags)) - self.centre) @ self.whitening
+        days = 0.7 * panel.table(_day_features(panel, self.lags))
+        return self.to_days(np.concatenate([slots, days], axis=-1))
+
+    def baseline(self, panel: Panel) -> Floats:
+        """What an output of 0 stands for: the recent level, or without lags the long-run one."""
+        return np.zeros_like(panel.level) if self.lags else panel.scales.centre - panel.level
+
+    def to_days(self, by_lead: NDArray[Value]) -> NDArray[Value]:
+        """`[origin, lead, ...]` as `[day, slot, ...]`; the last lead is repeated to fill its day."""
+        if short := -by_lead.shape[1] % self.length:
+            by_lead = by_lead[:, np.minimum(np.arange(by_lead.shape[1] + short), by_lead.shape[1] - 1)]
+        return by_lead.reshape(-1, self.length, *by_lead.shape[2:])
+
+    def padding(self, panel: Panel) -> Bools:
+        origins, leads = panel.now.shape
+        repeated = np.arange(leads + -leads % self.length) >= leads
+        return np.tile(repeated, origins).reshape(-1, self.length)
+
+    def to_leads(self, by_day: Floats, panel: Panel) -> Floats:
+        origins, leads = panel.now.shape
+        return by_day.reshape(origins, -1)[:, :leads]
+
+
+def _slot_features(panel: Panel, lags: bool) -> list[Floats]:
+    now, near, week = panel.now, panel.lag(), panel.season_lag()
+    features = [wave(2 * np.pi * order * panel.day_share) for order in (1, 2, 3) for wave in (np.sin, np.cos)]
+    others = [*panel.moisture, *panel.station_differences, *panel.weather, *panel.ahead]
+    features += [view.at(now) for view in others]
+    if temperature := panel.temperature:
+        features += [view.at(now) for view in (temperature, panel.felt(3), panel.felt(12), panel.felt(48))]
+        features.append(3 * (temperature.at(now) - panel.near(temperature, now, -1)))
+    if not lags:
+        return features + [rival.at(now) - panel.scales.centre for rival in panel.rivals]
+    features += [
+        *map(panel.load, (near, panel.lag(1), week)),
+        panel.daily_mean(panel.load),
+        panel.seasonal_mean(panel.load),
+    ]
+    features += [view.at(near) for view in [*others, *panel.behind]]
+    features += [rival.at(positions) - panel.level for rival in panel.rivals for positions in (now, near)]
+    if temperature:
+        felt = panel.felt(3)
+        features += [temperature.at(near), panel.felt(12).at(near), *map(felt.at, (near, panel.lag(1), week))]
+        features.append(panel.daily_mean(felt.at))
+    return features
+
+
+def _day_features(panel: Panel, lags: bool) -> list[Floats]:
+    days, today = panel.days, panel.day_of(panel.now)
+    kinds = [*days.weekdays, *days.special, *days.named_holidays, days.daylight_saving, *days.harmonics[:4]]
+    features = [kind[today] for kind in kinds]
+    if temperature := panel.temperature:
+        features += panel.whole_day(temperature, panel.now)
+    if not lags:
+        # The trend stops at the fit: what comes after is left to the online correction.
+        return [*features, 0.3 * np.minimum(panel.years_since_fit, 0)]
+    near, week = panel.day_of(panel.lag()), panel.day_of(panel.season_lag())
+    features += [kind[near] for kind in (days.off, days.holiday, days.year_end)]
+    features += [kind[week] for kind in (days.holiday, days.year_end_fortnight)]
+    features += [days.daylight_saving[today] - days.daylight_saving[earlier] for earlier in (near, week)]
+    features += [panel.load(panel.before_cut(hours)) for hours in (0, 1, 2, 4)]
+    features += [panel.recent_means[:, :1], panel.recent_means[:, 1:2], panel.level - panel.scales.centre]
+    features.append(np.log(panel.cycles_back))
+    if temperature:
+        latest = panel.before_cut(0)
+        features += [
+            temperature.at(latest),
+            panel.felt(3).at(latest),
+            panel.whole_day(temperature, panel.lag())[2],
+        ]
+    return features

@@ -1,0 +1,106 @@
+"""An online blend, weighted by the members' recent errors on outcomes that they were not trained on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wattcast.data.history import Floats
+from wattcast.data.origins import Origins
+from wattcast.data.smoothing import discounted_sum
+from wattcast.models.compute import Compute
+from wattcast.models.contract import Fitted, Forecast, Model
+from wattcast.models.folds import last_year
+from wattcast.models.scales import Transform
+
+
+@dataclass(frozen=True)
+class Member:
+    """A place in the blend and its weight before any evidence. The first model that the history supports takes it."""
+
+    weight: float
+    models: tuple[Model, ...]
+
+    def supported_by(self, days: int) -> Model | None:
+        return next((model for model in self.models if model.needs <= days), None)
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    members: tuple[Member, ...]
+    name = "blend"
+
+    @property
+    def needs(self) -> int:
+        return min(model.needs for member in self.members for model in member.models)
+
+    def fit(self, origins: Origins, compute: Compute) -> "FittedEnsemble":
+        days = origins.days_read
+        chosen = [(member.weight, model) for member in self.members if (model := member.supported_by(days))]
+        left_out = tuple(member.models[0] for member in self.members if member.models[0].needs > days)
+        fitted = compute.map(lambda each: each[1].fit(origins, compute), chosen)
+        prior = np.array([weight for weight, _ in chosen])
+        blank = FittedEnsemble(
+            Forecast.blank(origins),
+            fitted,
+            prior / prior.sum(),
+            Transform.learn(origins.readings.so_far()),
+            left_out,
+            compute,
+        )
+        recent = last_year(origins)
+        return blank.blend(recent, fitted, [[each.record.at(recent.numbers)] for each in fitted])[0]
+
+
+@dataclass(frozen=True)
+class FittedEnsemble(Fitted):
+    members: list[Fitted]
+    prior: Floats
+    transform: Transform
+    unsupported: tuple[Model, ...]
+    compute: Compute
+
+    @property
+    def left_out(self) -> tuple[Model, ...]:
+        return self.unsupported
+
+    def advance(self, views: Sequence[Origins]) -> tuple["FittedEnsemble", list[Forecast]]:
+        members, forecasts = zip(*self.compute.map(lambda member: member.advance(views), self.members), strict=True)
+        return self.blend(views[0], list(members), forecasts)
+
+    def blend(
+        self, seen: Origins, members: list[Fitted], forecasts: Sequence[Sequence[Forecast]]
+    ) -> tuple["FittedEnsemble", list[Forecast]]:
+        """`forecasts` are by member, then view."""
+        past = seen.since(self.record.first_of(seen))
+        weights = self._weights(past, [member.record.at(past.numbers) for member in members], len(seen))
+        blended = []
+        for each in zip(*forecasts, strict=True):
+            values = self.transform(np.stack([forecast.values for forecast in each], axis=-1))
+            mean = np.vecdot(weights, values)
+            dissent = np.abs(values - mean[..., None]) @ self.prior
+            unseen = np.all([forecast.unseen for forecast in each], axis=0)
+            blended.append(Forecast(seen.numbers, self.transform.invert(mean), each[0].doubt, dissent, unseen))
+        return replace(self, record=self.record.then(blended[0]), members=members), blended
+
+    def _weights(self, past: Origins, records: list[Forecast], count: int) -> Floats:
+        """`[origin, lead, member]` for the last origins: least squares, drawn toward the prior and never negative."""
+        values = self.transform(np.stack([record.values for record in records], axis=-1))
+        errors = self.transform(past.outcomes)[..., None] - values
+        usable = np.isfinite(errors).all(axis=-1) & np.all([record.unseen for record in records], axis=0)
+        errors = np.where(usable[..., None], errors, 0)
+        # Dividing by the error's size brings least squares close to least absolute error.
+        size = np.sqrt(np.mean(errors**2, axis=-1))[..., None, None] + 1e-12
+        products = errors[..., :, None] * errors[..., None, :] / size
+        keep = 0.99 ** (1 / past.per_cycle)
+        covariance = past.pooled(past.known_by(discounted_sum(products, keep), count), 2)
+        evidence = past.pooled(past.known_by(discounted_sum(1.0 * usable, keep), count), 2) / past.per_cycle
+        least = np.diagonal(covariance, axis1=-2, axis2=-1).min(axis=-1)
+        pull = least * (5 / np.maximum(evidence, 1) + 0.05) + 1e-12
+        # Minimise w'Cw + pull |w - prior|² over weights that sum to 1.
+        system = covariance + pull[..., None, None] * np.eye(len(records))
+        toward, even = np.moveaxis(np.linalg.solve(system, np.column_stack([self.prior, np.ones(len(records))])), -1, 0)
+        toward = toward * pull[..., None]
+        weights = np.maximum(toward + even * ((1 - toward.sum(-1)) / even.sum(-1))[..., None], 0)
+        blend: Floats = weights / weights.sum(axis=-1, keepdims=True)
+        return blend

@@ -1,0 +1,1 @@
+"""Neural networks. PyTorch is imported only when one is trained."""

@@ -1,0 +1,62 @@
+"""A model's own errors as a series in time, cut by when each became known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from wattcast.data.history import Floats, Ints
+from wattcast.data.origins import Origins
+from wattcast.data.smoothing import discounted_mean
+from wattcast.data.view import View
+from wattcast.models.contract import Forecast
+from wattcast.models.lags import Lags
+from wattcast.models.scales import Transform
+
+
+@dataclass(frozen=True)
+class RecentErrors:
+    """For each position of the grid, the transformed error of the newest forecast that covered it."""
+
+    series: Floats
+    fast_by_slot: Floats
+    slow_by_slot: Floats
+
+    @classmethod
+    def of(cls, record: Forecast, origins: Origins, transform: Transform) -> "RecentErrors":
+        past = origins.since(record.numbers[0])
+        errors = transform(past.outcomes) - transform(record.at(past.numbers).values)
+        newest = past.leads < past.schedule.spacing
+        series = np.full((int(past.ends.max()) // past.slots + 1) * past.slots, np.nan)
+        series[past.cells[:, newest]] = errors[:, newest]
+        if (stride := int(np.diff(past.leads).max(initial=1))) > 1:
+            series = pd.Series(series).ffill(limit=stride - 1).to_numpy()
+        fast, slow = (discounted_mean(series.reshape(-1, past.slots), keep).ravel() for keep in (0.8, 0.95))
+        # Where a reading is missing, the usual error at that slot is a better guess than none.
+        return cls(np.nan_to_num(np.where(np.isnan(series), fast, series)), np.nan_to_num(fast), slow)
+
+    def features(self, origins: Origins) -> list[Floats]:
+        """At the same slot, just before the issue time, and on average; 0 where there is none."""
+        lags = _JudgedLags(origins)
+        errors, fast, slow = (
+            View.until(each, lags.cuts) for each in (self.series, self.fast_by_slot, self.slow_by_slot)
+        )
+        features = [
+            errors.at(lags.lag()),
+            errors.at(lags.before_cut(0)),
+            lags.cycle_means(errors, 1),
+            fast.at(lags.lag()),
+            slow.at(lags.lag()),
+            errors.at(lags.lag(1)),
+            errors.at(lags.season_lag()),
+            errors.at(lags.before_cut(1)),
+            errors.at(lags.before_cut(3)),
+            lags.cycle_means(fast, 1),
+        ]
+        return [np.nan_to_num(feature) for feature in features]
+
+
+class _JudgedLags(Lags):
+    @property
+    def cuts(self) -> Ints:
+        return self.origins.judged

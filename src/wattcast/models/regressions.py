@@ -1,0 +1,101 @@
+"""A bank of adaptive regressions: one for each lead and each time of day at which forecasts are issued."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from wattcast.data.history import Bools, Floats
+from wattcast.data.origins import Origins
+from wattcast.models.recursive import BLOCK, Moments, Rows, run
+
+_LEADS_AT_ONCE = 24
+
+
+@dataclass
+class Design:
+    """A regression's columns, each with its ridge penalty and its cause, and what they are to predict.
+
+    All arrays broadcast to `[origin, lead]`. The prediction is `baseline` plus the columns' weighted sum.
+    """
+
+    target: Floats
+    learnable: Bools
+    baseline: Floats
+    columns: list[Floats] = field(default_factory=list)
+    ridge: list[float] = field(default_factory=list)
+    causes: list[str] = field(default_factory=list)
+
+    def add(self, cause: str, ridge: float, *columns: Floats) -> None:
+        self.columns += columns
+        self.ridge += [ridge] * len(columns)
+        self.causes += [cause] * len(columns)
+
+    def matrices(self) -> Floats:
+        """`[lead, origin, column]`, with 0 for what is not known."""
+        origins, leads = self.target.shape
+        stacked = np.empty((leads, len(self.columns), origins))
+        for index, column in enumerate(self.columns):
+            stacked[:, index] = np.where(np.isnan(column), 0, column).T
+        return stacked.transpose(0, 2, 1)
+
+    @property
+    def remainder(self) -> Floats:
+        return np.where(self.learnable, self.target - self.baseline, 0)
+
+
+@dataclass(frozen=True)
+class Regressions:
+    """`moments`, by time of day and lead, hold all that came before day number `resume`."""
+
+    keep: float
+    resume: int | None = None
+    moments: dict[tuple[int, int], Moments] = field(default_factory=dict)
+
+    def advance(
+        self, views: Sequence[Origins], design: Callable[[Origins], Design]
+    ) -> tuple["Regressions", Floats, Floats]:
+        """Learn from the first view; return `[view, origin, lead]` predictions and leverages."""
+        seen = views[0]
+        daily = seen.per_cycle
+        walk = seen.since(seen.numbers[0] if self.resume is None else self.resume * daily)
+        resume = int(walk.numbers[walk.settled[-1].min()]) // daily // BLOCK * BLOCK
+        moments = dict(self.moments)
+        results = np.empty((2, len(views), len(seen), len(seen.leads)))
+        for phase in np.unique(walk.numbers % daily):
+            asked = seen.numbers % daily == phase
+            for first in range(0, len(seen.leads), _LEADS_AT_ONCE):
+                leads = seen.leads[first : first + _LEADS_AT_ONCE]
+                part = walk[walk.numbers % daily == phase].for_leads(leads)
+                others = [design(view[asked].for_leads(leads)) for view in views[1:] if asked.any()]
+                result = self._run(moments, part, design(part), others, resume)
+                if asked.any():
+                    results[:, :, asked, first : first + len(leads)] = result[:, :, -asked.sum() :]
+        return replace(self, resume=resume, moments=moments), results[0], results[1]
+
+    def _run(
+        self,
+        moments: dict[tuple[int, int], Moments],
+        origins: Origins,
+        seen: Design,
+        others: list[Design],
+        resume: int,
+    ) -> Floats:
+        first_day, phase = divmod(int(origins.numbers[0]), origins.per_cycle)
+        columns, variants = seen.matrices(), [other.matrices() for other in others]
+        remainder, ridge = seen.remainder, np.array(seen.ridge)
+        result = np.empty((2, 1 + len(others), *remainder.shape))
+        for index, lead in enumerate(origins.leads):
+            rows = Rows(
+                first_day,
+                columns[index],
+                remainder[:, index],
+                seen.learnable[:, index],
+                origins.settled[:, index],
+                [variant[index] for variant in variants],
+            )
+            before = moments.get((phase, lead)) or Moments.empty(len(ridge))
+            moments[phase, lead], *result[..., index] = run(before, rows, ridge, self.keep, resume)
+        for index, design in enumerate([seen, *others]):
+            result[0, index, -len(design.target) :] += design.baseline
+        return result

@@ -1,0 +1,1 @@
+"""The jobs for load: inspect, forecast, backtest and the demo."""

@@ -1,0 +1,202 @@
+"""The backtest job."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal, Unpack
+
+import numpy as np
+import pandas as pd
+
+from wattcast.data.grid import Grid
+from wattcast.data.history import WEATHER_KINDS, History
+from wattcast.data.origins import Origins
+from wattcast.data.reading import ReadOptions, Source, read
+from wattcast.data.reading.options import Names, listed
+from wattcast.errors import InputError
+from wattcast.evaluation import scores
+from wattcast.evaluation.rolling import Instants, roll
+from wattcast.evaluation.significance import compare
+from wattcast.models.calibrated import Calibrated
+from wattcast.models.compute import Compute
+from wattcast.models.registry import model_named
+from wattcast.models.thinned import anchor_leads
+from wattcast.power import notes, timing
+from wattcast.power.results import BacktestResult, SeriesBacktest
+from wattcast.power.timing import Duration
+
+BASELINES = ("naive", "vanilla")
+
+_MOST_LEADS_A_DAY = 1200
+_WEATHER_NOTES = {
+    "none": "No weather was used.",
+    "observed": "Observed weather stood in for forecasts of it, so errors in real use will be larger.",
+    "forecast": "Forecasts used the weather as it had been forecast at the time.",
+    "mixed": "Forecasts covered {:.0%} of the weather; observed weather stood in for the rest.",
+}
+
+
+@dataclass(frozen=True)
+class _Test:
+    grid: Grid
+    origins: Origins
+    end: int
+    every: int
+    refit: int | None
+
+
+def backtest(
+    source: Source,
+    *,
+    model: Names = "auto",
+    test: Duration | None = None,
+    until: str | date | None = None,
+    horizon: Duration | None = None,
+    every: Duration | None = None,
+    gate: str | None = None,
+    delay: Duration | None = None,
+    refit: Duration = "never",
+    benchmark: str | None = None,
+    weather_error: str | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    device: str = "auto",
+    **reading: Unpack[ReadOptions],
+) -> BacktestResult:
+    """Forecast each day of the last year from what was known before it, and score that beside the baselines."""
+    asked = list(dict.fromkeys(name.lower() for name in listed(model))) or ["auto"]
+    models = {
+        name: model_named(name, notes.weather_errors(weather_error, "forecasts")) for name in (*asked, *BASELINES)
+    }
+    compute = Compute.of(seed, jobs, device)
+    histories = read(source, benchmark=benchmark, **reading)
+    tests = [_plan(history, test, until, horizon, every, gate, delay, refit) for history in histories]
+    rival = f"{benchmark} (benchmark)" if benchmark in models else benchmark
+    return BacktestResult([_backtest_series(each, asked, models, rival, compute) for each in tests])
+
+
+def _plan(
+    history: History,
+    test: Duration | None,
+    until: str | date | None,
+    horizon: Duration | None,
+    every: Duration | None,
+    gate: str | None,
+    delay: Duration | None,
+    refit: Duration,
+) -> _Test:
+    grid = Grid(history)
+    slots, steps = grid.slots, timing.horizon_steps(horizon, grid)
+    end = timing.readings_end(grid) // slots * slots
+    if until is not None:
+        end = min(end, timing.position_of(until, grid, "--until") + slots)
+    year, third = timing.steps_in("1y", grid, "--test", exact=False), max(end // slots // 3, 1) * slots
+    length = min(year, third) if test is None else timing.steps_in(test, grid, "--test", exact=False)
+    start = (end - length) // slots * slots
+    if start <= 0 or not np.isfinite(grid.readings[start:end]).any():
+        raise InputError(
+            f"{history.source}: the test period needs readings in it and before it, and they begin on "
+            f"{history.times[0]:%Y-%m-%d}. Give a shorter --test or another --until."
+        )
+    spacing = slots if every is None else timing.steps_in(every, grid, "--every")
+    if gate is not None and spacing % slots:
+        raise InputError(f"--gate issues one forecast a day, so --every {every} cannot apply. Leave one out.")
+    grid = Grid(timing.reaching(history, end + steps))
+    schedule = timing.schedule_through(
+        start, grid, steps, spacing, timing.notice_of(gate, grid), timing.delay_of(delay, grid)
+    )
+    origins = Origins.starting(grid, schedule, np.arange(start, end, spacing))
+    if origins.per_cycle * len(anchor_leads(origins[:1])) > _MOST_LEADS_A_DAY:
+        raise InputError(
+            f"--every {every} with this horizon needs more than {_MOST_LEADS_A_DAY:,} regressions. "
+            "Give a longer --every or a shorter --horizon."
+        )
+    never = str(refit).strip().lower() == "never"
+    return _Test(grid, origins, end, spacing, None if never else timing.steps_in(refit, grid, "--refit", exact=False))
+
+
+def _backtest_series(
+    test: _Test, asked: list[str], models: dict[str, Calibrated], rival: str | None, compute: Compute
+) -> SeriesBacktest:
+    grid, origins, history = test.grid, test.origins, test.grid.history
+    instants = Instants(grid, origins, test.end)
+    tables, sentences = [], []
+    for name, model in models.items():
+        predicted, fitted = roll(name, model, origins, test.refit, compute)
+        tables.append(instants.table(name, instants.pick(predicted.values), instants.pick(predicted.quantiles)))
+        sentences += notes.on_short_history(name, fitted, grid)
+    if rival and history.benchmark is not None:
+        tables.append(instants.table(rival, history.benchmark[instants.row]))
+    rows = pd.concat([table.assign(actual=history.readings[instants.row]) for table in tables], ignore_index=True)
+
+    groups = pd.DataFrame(
+        {
+            "lead": instants.lead + 1,
+            "hour": instants.time.hour,
+            "month": instants.time.month,
+            "day_type": grid.calendar.day_type[grid.positions[instants.row] // grid.slots] if grid.has_days else None,
+        }
+    )
+    errors = scores.errors_of(rows.join(pd.concat([groups] * len(tables), ignore_index=True)))
+    if rival and rival not in errors["model"].to_numpy():
+        raise InputError(f"{history.source}: --benchmark {rival} has no value in the test period.")
+    by = {
+        group: scores.summarise(errors.sort_values(group, kind="stable"), ["model", group])
+        for group in map(str, groups)
+    }
+    weather, share = _weather_used(origins)
+    sentences += [
+        _WEATHER_NOTES[weather].format(share),
+        *filter(None, [scores.why_no_mape(rows["actual"][: len(groups)])]),
+    ]
+    return SeriesBacktest(
+        history=history,
+        rows=rows[rows["model"].isin([*asked, rival])].reset_index(drop=True),
+        notes=[*history.notes, *notes.on_holidays(grid), _protocol(test, instants), *sentences],
+        model=asked[0],
+        scores=_scores(errors, test),
+        tests=compare(errors, asked[0], overlap=(origins.schedule.horizon - 1) // test.every),
+        by_lead=by["lead"],
+        by_hour=by["hour"] if grid.step.sub_daily else by["hour"][:0],
+        by_month=by["month"],
+        by_day_type=by["day_type"],
+        days=_days(errors[errors["model"] == asked[0]], grid),
+        weather=weather,
+    )
+
+
+def _scores(errors: pd.DataFrame, test: _Test) -> pd.DataFrame:
+    table, grid = scores.summarise(errors, ["model"]), test.grid
+    yardstick = scores.naive_error(grid.readings[: test.origins.known[0]], grid.season * grid.slots)
+    table.insert(5, "mase", table["mae"] / yardstick)
+    peaks = scores.peak_errors(scores.daily_peaks(errors))
+    return table.join(peaks if grid.step.sub_daily else peaks * np.nan, on="model")
+
+
+def _days(errors: pd.DataFrame, grid: Grid) -> pd.DataFrame:
+    """Scores for each local day, with its holiday's name."""
+    dated = errors.assign(date=errors["time"].dt.tz_localize(None).dt.normalize())
+    days = scores.summarise(dated, ["date"]).drop(columns="r2")
+    cycles = grid.calendar.dates.get_indexer(pd.DatetimeIndex(days["date"]))
+    if not grid.has_days:
+        return days.assign(day_type="", holiday="")
+    return days.assign(day_type=grid.calendar.day_type[cycles], holiday=grid.calendar.holiday_name[cycles])
+
+
+def _weather_used(origins: Origins) -> tuple[Literal["none", "observed", "forecast", "mixed"], float]:
+    """Temperature decides where there is one: it is the weather that matters to load."""
+    names = origins.input_names("temperature", ahead=True) or origins.input_names(*WEATHER_KINDS, ahead=True)
+    if not names:
+        return "none", 0.0
+    share = float(np.mean([origins.is_forecast(name)[:, origins.notice_steps :].mean() for name in names]))
+    return "observed" if share == 0 else "forecast" if share > 0.995 else "mixed", share
+
+
+def _protocol(test: _Test, instants: Instants) -> str:
+    schedule, step = test.origins.schedule, test.grid.step
+    issued = f"at {instants.issued[0]:%H:%M} the day before" if schedule.notice.seconds else "as it began"
+    late = f", without the last {schedule.delay} of readings" if schedule.delay.mean_seconds else ""
+    trained = f"again every {step * test.refit}" if test.refit else "once, on what came before"
+    return (
+        f"{len(test.origins):,} forecasts from {instants.time[0]:%Y-%m-%d} to {instants.time[-1]:%Y-%m-%d}, each of a "
+        f"period of {step * schedule.horizon} and issued {issued}{late}. Models were trained {trained}."
+    )

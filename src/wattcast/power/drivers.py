@@ -1,0 +1,53 @@
+"""Why a forecast differs from an ordinary day."""
+
+import numpy as np
+
+from wattcast.data.history import Floats
+from wattcast.data.origins import Origins
+from wattcast.data.smoothing import mean_of_present
+from wattcast.models.compute import one_blas_thread
+from wattcast.models.panel import Panel
+from wattcast.models.scales import Scales
+from wattcast.models.terms import CALENDAR, LEVEL, OTHER, WEATHER, structural_terms
+
+_YEARS = 3
+_ORDINARY_DAYS = 20
+_ORDINARY_ROWS = 12
+_LEADS_AT_ONCE = 48
+
+
+def drivers(origin: Origins, forecast: Floats) -> dict[str, Floats]:
+    """For each lead, an ordinary value and the parts that add up from it to the forecast, in the target's unit.
+
+    Ordinary is the mean of the last 20 working days (12 rows, for longer steps). A regression of the target on
+    the calendar and the inputs gives their parts; what is left is the recent level.
+    """
+    scales = Scales.learn(origin.observed())
+    chunks = np.array_split(origin.leads, -(-len(origin.leads) // _LEADS_AT_ONCE))
+    with one_blas_thread():
+        ordinary, *causes = np.hstack([_effects(origin.for_leads(leads), scales) for leads in chunks])
+    # The effects are on the transformed scale; share out the change that they make together.
+    total = np.sum(causes, axis=0)
+    total = np.where(np.abs(total) < 1e-6, 1e-6, total)
+    slope = (scales.target.invert(scales.target(ordinary) + total) - ordinary) / total
+    parts = {cause: slope * effect for cause, effect in zip((WEATHER, CALENDAR, OTHER), causes, strict=True)}
+    return {"ordinary": ordinary, **parts, LEVEL: forecast - ordinary - sum(parts.values())}
+
+
+def _effects(origin: Origins, scales: Scales) -> Floats:
+    past = origin.observed().since()[-_YEARS * 365 :]
+    panel = Panel(past, scales)
+    design = structural_terms(panel)
+    columns, coming = design.matrices(), structural_terms(Panel(origin, scales)).matrices()[:, 0]
+    weighted = columns * design.learnable.T[..., None]
+    system = weighted.mT @ columns + np.diag(design.ridge)
+    coefficients = np.linalg.solve(system, weighted.mT @ design.remainder.T[..., None])[..., 0]
+
+    candidates = design.learnable & (panel.days.off[panel.day_of(panel.now)] == 0)
+    candidates = np.where(candidates.any(axis=0), candidates, design.learnable)
+    newest = np.cumsum(candidates[::-1], axis=0)[::-1] <= (_ORDINARY_DAYS if origin.has_days else _ORDINARY_ROWS)
+    ordinary = candidates & newest
+    usual = np.einsum("lo,loc->lc", ordinary.T / np.maximum(ordinary.sum(axis=0), 1)[:, None], columns)
+    effects, causes = (coming - usual) * coefficients, np.array(design.causes)
+    level = mean_of_present(np.where(ordinary, past.outcomes, np.nan), axis=0)
+    return np.array([level, *(effects[:, causes == cause].sum(axis=1) for cause in (WEATHER, CALENDAR, OTHER))])

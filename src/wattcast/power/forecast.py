@@ -1,0 +1,135 @@
+"""The forecast job."""
+
+import math
+from collections.abc import Mapping
+from datetime import date
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from wattcast.data.history import History
+from wattcast.data.reading import ReadOptions, Source, read
+from wattcast.data.reading.options import Names, listed
+from wattcast.errors import InputError
+from wattcast.evaluation.rolling import Instants, fit_before
+from wattcast.models.calibrated import Calibrated, FittedCalibrated
+from wattcast.models.compute import Compute
+from wattcast.models.panel import Panel
+from wattcast.models.registry import model_named
+from wattcast.power import live, notes
+from wattcast.power.drivers import drivers
+from wattcast.power.peaks import peaks_of
+from wattcast.power.results import ForecastResult, SeriesForecast
+from wattcast.power.timing import Duration
+
+_PATHS = 2000
+
+
+def forecast(
+    source: Source,
+    *,
+    model: str = "auto",
+    for_: str | date | None = None,
+    horizon: Duration | None = None,
+    gate: str | None = None,
+    delay: Duration | None = None,
+    shift: Names | Mapping[str, float] | None = None,
+    weather_error: str | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    device: str = "auto",
+    **reading: Unpack[ReadOptions],
+) -> ForecastResult:
+    """Forecast the rows at the end that have inputs and an empty target, or else the day after the last reading."""
+    name = model.strip().lower()
+    chosen = model_named(name, notes.weather_errors(weather_error, "all"))
+    compute = Compute.of(seed, jobs, device)
+    plans = [live.plan(history, for_, horizon, gate, delay) for history in read(source, **reading)]
+    return ForecastResult(
+        [_forecast_series(plan, name, chosen, _shifts(shift, plan.grid.history, name), compute) for plan in plans]
+    )
+
+
+def _forecast_series(
+    plan: live.Live, name: str, model: Calibrated, shifts: dict[str, float], compute: Compute
+) -> SeriesForecast:
+    history, instants = plan.grid.history, Instants(plan.grid, plan.origin)
+    fitted = fit_before(name, model, plan.origin, compute)
+    origin = plan.origin.shifted(shifts)
+    predicted, paths = fitted.sample(origin, _PATHS, compute.seed)
+    values = instants.pick(predicted.values)
+
+    peaks = peak_hours = what_if = pd.DataFrame()
+    if history.step.sub_daily:
+        peaks, peak_hours = peaks_of(instants.time, paths[0][:, instants.lead])
+    if shifts:
+        unshifted = instants.pick(fitted.predict(plan.origin).values)
+        what_if = pd.DataFrame({"time": instants.time, "forecast": values, "unshifted": unshifted})
+    parts = {
+        cause.replace(" ", "_"): part[instants.lead] for cause, part in drivers(origin, predicted.values[0]).items()
+    }
+    extreme = np.broadcast_to(Panel(origin, fitted.scales).beyond_history > 0, origin.cells.shape)
+    beyond = list(instants.time[extreme[0, instants.lead]].tz_localize(None).normalize().unique())
+    return SeriesForecast(
+        history=history,
+        rows=instants.table(name, values, instants.pick(predicted.quantiles)),
+        notes=[
+            *history.notes,
+            *notes.on_holidays(plan.grid),
+            *plan.notes,
+            *notes.on_short_history(name, fitted, plan.grid),
+            *_weather_notes(fitted, shifts, beyond),
+        ],
+        model=name,
+        peaks=peaks,
+        peak_hours=peak_hours,
+        drivers=pd.DataFrame({"time": instants.time, **parts, "forecast": values}),
+        beyond_history=beyond,
+        shifts=shifts,
+        what_if=what_if,
+    )
+
+
+def _shifts(shift: Names | Mapping[str, float] | None, history: History, model: str) -> dict[str, float]:
+    """`temperature` stands for every station."""
+    texts = [f"{name}={amount}" for name, amount in shift.items()] if isinstance(shift, Mapping) else listed(shift)
+    coming = [column for column in history.inputs if column.ahead and column.kind != "holiday"]
+    shifts: dict[str, float] = {}
+    for text in texts:
+        wanted, _, number = text.rpartition("=")
+        try:
+            amount = float(number)
+        except ValueError:
+            amount = math.nan
+        if not wanted or not math.isfinite(amount):
+            raise InputError(f"--shift {text!r} is not understood. Give a column and an amount: temperature=+3.")
+        wanted = wanted.strip().lower()
+        found = [each for each in coming if wanted in (each.name.lower(), "temperature" * (each.kind == "temperature"))]
+        if not found:
+            known = ", ".join(repr(column.name) for column in coming) or "none"
+            raise InputError(f"--shift {text} names no input with values for the period forecast. Those are: {known}.")
+        if model == "naive" or (model == "vanilla" and found[0].kind != "temperature"):
+            raise InputError(f"--shift {text} cannot apply: the model {model} does not use that input.")
+        shifts |= {column.name: amount for column in found}
+    return shifts
+
+
+def _weather_notes(fitted: FittedCalibrated, shifts: dict[str, float], beyond: list[pd.Timestamp]) -> list[str]:
+    sentences = []
+    if error := fitted.weather_error:
+        basis = "measured on its past forecasts" if error.measured else "typical for this climate"
+        sentences.append(
+            f"The quantiles allow for an error in the coming temperature of {error.sizes[0]:.1f} to "
+            f"{error.sizes[-1]:.1f} degrees, {basis}. --weather-error none leaves it out."
+        )
+    if shifts:
+        changes = ", ".join(f"{name} {amount:+g}" for name, amount in shifts.items())
+        sentences.append(f"This is a what-if, with {changes} from the issue time on.")
+    if beyond:
+        days = ", ".join(f"{day:%Y-%m-%d}" for day in beyond)
+        sentences.append(
+            f"The temperature on {days} is beyond anything in the history: the forecast extrapolates, "
+            "and its quantiles are wider."
+        )
+    return sentences
