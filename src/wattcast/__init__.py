@@ -7,13 +7,23 @@ from wattcast.errors import InputError
 
 if TYPE_CHECKING:
     from wattcast.power.backtest import backtest
+    from wattcast.power.demo import demo
     from wattcast.power.forecast import forecast
+    from wattcast.power.inspect import inspect
 
-__all__ = ["InputError", "backtest", "forecast"]
+    __version__: str
+
+__all__ = ["InputError", "backtest", "demo", "forecast", "inspect"]
 
 
 def __getattr__(name: str) -> object:
     """Jobs are imported on first use, so that the command line starts without their libraries."""
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
     if name not in __all__:
         raise AttributeError(f"module 'wattcast' has no attribute {name!r}")
     return getattr(import_module(f"wattcast.power.{name}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

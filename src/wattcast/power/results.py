@@ -1,76 +1,144 @@
-"""What the forecast and backtest jobs return."""
+"""What the jobs return: tables over all series, and the ways to show and save them."""
 
+import logging
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 import pandas as pd
 
-from wattcast.data.history import History
-
-
-@dataclass(frozen=True)
-class SeriesResult:
-    history: History
-    rows: pd.DataFrame
-    notes: list[str]
-
-
-@dataclass(frozen=True)
-class SeriesForecast(SeriesResult):
-    """`peaks` and `peak_hours` are empty for daily and longer rows, and `what_if` without a shift.
-
-    `drivers` has, for each time, `ordinary` and the parts that add up from it to `forecast`.
-    `beyond_history` lists the days hotter or colder than any in the history.
-    """
-
-    model: str
-    peaks: pd.DataFrame
-    peak_hours: pd.DataFrame
-    drivers: pd.DataFrame
-    beyond_history: list[pd.Timestamp]
-    shifts: dict[str, float]
-    what_if: pd.DataFrame
-
-
-@dataclass(frozen=True)
-class SeriesBacktest(SeriesResult):
-    """`rows` hold the models asked for. Scores add the baselines; `tests` and `days` are about the first model."""
-
-    model: str
-    scores: pd.DataFrame
-    tests: pd.DataFrame
-    by_lead: pd.DataFrame
-    by_hour: pd.DataFrame
-    by_month: pd.DataFrame
-    by_day_type: pd.DataFrame
-    days: pd.DataFrame
-    weather: Literal["none", "observed", "forecast", "mixed"]
-
+from wattcast.power.layouts import backtest, forecast, inspection
+from wattcast.power.series_results import SeriesBacktest, SeriesForecast, SeriesResult
+from wattcast.report.export import encoded, records
+from wattcast.report.parts import Line, Page
+from wattcast.report.saving import Destinations, save
 
 Part = TypeVar("Part", bound=SeriesResult)
 
+_log = logging.getLogger(__name__)
 
-@dataclass(frozen=True)
-class Result(Generic[Part]):
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result(ABC, Generic[Part]):
     """One part for each series. Its tables are the parts' own, led by a `series` column where series have names."""
 
     series: Sequence[Part]
-
-    def _stacked(self, table: str) -> pd.DataFrame:
-        tables = [getattr(part, table).copy() for part in self.series]
-        for part, each in zip(self.series, tables, strict=True):
-            if part.history.series is not None:
-                each.insert(0, "series", part.history.series)
-        return pd.concat(tables, ignore_index=True)
 
     @property
     def rows(self) -> pd.DataFrame:
         return self._stacked("rows")
 
     @property
+    def repairs(self) -> pd.DataFrame:
+        return self._stacked("repairs")
+
+    @property
     def notes(self) -> list[str]:
         return list(dict.fromkeys(note for part in self.series for note in part.notes))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        history, times = self.series[0].history, [part.rows["time"] for part in self.series]
+        return {
+            "rows": sum(map(len, times)),
+            "start": min(each.min() for each in times).isoformat(),
+            "end": max(each.max() for each in times).isoformat(),
+            "step": str(history.step),
+            "step_seconds": history.step.mean_seconds,
+            "target": ",".join(dict.fromkeys(part.history.target for part in self.series)),
+            "unit": history.unit if all(part.history.unit == history.unit for part in self.series) else None,
+            "series": len(self.series),
+            **self._details(),
+            "notes": self.notes,
+            "repairs": records(self.repairs),
+        }
+
+    @abstractmethod
+    def summary(self) -> list[Line]:
+        """What the command prints."""
+
+    @abstractmethod
+    def page(self) -> Page:
+        """What `--report` writes."""
+
+    def saved(self, destinations: Destinations) -> Self:
+        contents = {}
+        if destinations.output:
+            contents[destinations.output] = encoded(self.rows, destinations.output.suffix)
+        if destinations.report:
+            from wattcast.report.page import rendered
+
+            contents[destinations.report] = rendered(self.page())
+        for path, content in contents.items():
+            save(path, content)
+            _log.info("Wrote %s", path)
+        return self
+
+    def __repr__(self) -> str:
+        from wattcast.report.terminal import as_text
+
+        return as_text(self.summary())
+
+    @abstractmethod
+    def _details(self) -> dict[str, Any]: ...
+
+    def _stacked(self, table: str) -> pd.DataFrame:
+        tables = [getattr(part, table).copy() for part in self.series]
+        for part, each in zip(self.series, tables, strict=True):
+            if part.history.series is not None:
+                each.insert(0, "series", part.history.series)
+        # An empty table has no types, and would cost the others theirs.
+        return pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
+
+    def _records(self, *tables: str) -> dict[str, Any]:
+        return {table: records(self._stacked(table)) for table in tables}
+
+
+class InspectResult(Result[SeriesResult]):
+    def summary(self) -> list[Line]:
+        return inspection.summary(self.series)
+
+    def page(self) -> Page:
+        return inspection.page(self.series)
+
+    def _details(self) -> dict[str, Any]:
+        inputs = {column.name: column for part in self.series for column in part.history.inputs}
+        return {
+            "readings": sum(int(part.rows["actual"].count()) for part in self.series),
+            "inputs": [{"name": each.name, "kind": each.kind, "ahead": each.ahead} for each in inputs.values()],
+        }
+
+
+class BacktestResult(Result[SeriesBacktest]):
+    @property
+    def scores(self) -> pd.DataFrame:
+        return self._stacked("scores")
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        return self._stacked("tests")
+
+    @property
+    def days(self) -> pd.DataFrame:
+        return self._stacked("days")
+
+    def by(self, group: Literal["lead", "hour", "month", "day_type"]) -> pd.DataFrame:
+        return self._stacked(f"by_{group}")
+
+    def summary(self) -> list[Line]:
+        return backtest.summary(self.series)
+
+    def page(self) -> Page:
+        return backtest.page(self.series)
+
+    def _details(self) -> dict[str, Any]:
+        weather = {part.weather for part in self.series} - {"none"} or {"none"}
+        return {
+            "model": self.series[0].model,
+            "weather": weather.pop() if len(weather) == 1 else "mixed",
+            **self._records("scores", "tests", "by_lead", "by_hour", "by_month", "by_day_type", "days"),
+        }
 
 
 class ForecastResult(Result[SeriesForecast]):
@@ -90,19 +158,25 @@ class ForecastResult(Result[SeriesForecast]):
     def what_if(self) -> pd.DataFrame:
         return self._stacked("what_if")
 
-
-class BacktestResult(Result[SeriesBacktest]):
     @property
-    def scores(self) -> pd.DataFrame:
-        return self._stacked("scores")
+    def track_record(self) -> BacktestResult | None:
+        """The backtest that a report shows."""
+        found = [part.track_record for part in self.series if part.track_record]
+        return BacktestResult(found) if found else None
 
-    @property
-    def tests(self) -> pd.DataFrame:
-        return self._stacked("tests")
+    def summary(self) -> list[Line]:
+        return forecast.summary(self.series)
 
-    @property
-    def days(self) -> pd.DataFrame:
-        return self._stacked("days")
+    def page(self) -> Page:
+        return forecast.page(self.series)
 
-    def by(self, group: Literal["lead", "hour", "month", "day_type"]) -> pd.DataFrame:
-        return self._stacked(f"by_{group}")
+    def _details(self) -> dict[str, Any]:
+        record = self.track_record
+        return {
+            "model": self.series[0].model,
+            "forecast": records(self.rows),
+            **self._records("peaks", "peak_hours", "drivers", "what_if"),
+            "shifts": {name: amount for part in self.series for name, amount in part.shifts.items()},
+            "beyond_history": sorted({f"{day:%Y-%m-%d}" for part in self.series for day in part.beyond_history}),
+            "track_record": record.to_dict() if record else None,
+        }

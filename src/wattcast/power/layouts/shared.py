@@ -1,0 +1,100 @@
+"""What every layout has: the frame of the page, many series, what was assumed and what was repaired."""
+
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from wattcast.power.layouts.wording import counted, stamp
+from wattcast.power.series_results import SeriesResult
+from wattcast.report.parts import Bullets, Line, Page, Part, Section, Table, Text
+
+One = TypeVar("One", bound=SeriesResult)
+
+_FEATURED = 8
+_SERIES_ON_SCREEN, _SERIES_ON_PAGE = 24, 200
+_MOST_NOTES, _MOST_REPAIRS = 30, 12
+
+
+def featured(parts: Sequence[SeriesResult]) -> list[int]:
+    """The places of the series that a page shows in full: the largest few."""
+    sizes = [np.abs(np.nan_to_num(part.history.readings)).mean() for part in parts]
+    return sorted(np.argsort(np.negative(sizes), kind="stable")[:_FEATURED].tolist())
+
+
+def summary_of(parts: Sequence[One], answer: Sequence[Line], overview: Callable[[One], dict[str, str]]) -> list[Line]:
+    table = _overview(parts, overview, _SERIES_ON_SCREEN)
+    return [*answer, *table, _assumed(parts), _repaired(parts)]
+
+
+def page_of(
+    title: str,
+    parts: Sequence[One],
+    answer: Sequence[Part],
+    overview: Callable[[One], dict[str, str]],
+    sections: Callable[[One], list[Part]],
+) -> Page:
+    """`answer` and `overview` are for several series; one alone goes straight to its `sections`."""
+    history = parts[0].history
+    about = history.series if len(parts) == 1 else f"{len(parts):,} series"
+    targets = ", ".join(dict.fromkeys(part.history.target for part in parts[:_FEATURED]))
+    source = "" if history.source == "the frame" else f" in {PurePath(history.source).name}"
+    body = sections(parts[0]) if len(parts) == 1 else [*answer, *_overview(parts, overview, _SERIES_ON_PAGE)]
+    if len(parts) > 1:
+        body += [Text(f"The {_FEATURED} largest are shown in full below.", "aside")] * (len(parts) > _FEATURED)
+        body += [Section(str(parts[at].history.series), sections(parts[at]), folded=True) for at in featured(parts)]
+    basis = Section("What was assumed and repaired", [_assumed(parts), _repaired(parts)])
+    return Page(title + (f": {about}" if about else ""), targets + source, [*body, basis])
+
+
+def table_of(title: str, rows: Sequence[dict[str, str]], words: Sequence[str] = ()) -> Table:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return Table(title, {name: [row.get(name, "") for row in rows] for name in names}, words)
+
+
+def _overview(parts: Sequence[One], row: Callable[[One], dict[str, str]], most: int) -> list[Table]:
+    if len(parts) == 1:
+        return []
+    title = "Each series" if len(parts) <= most else f"The first {most} of {len(parts):,} series"
+    return [table_of(title, [{"Series": str(part.history.series), **row(part)} for part in parts[:most]])]
+
+
+def _assumed(parts: Sequence[SeriesResult]) -> Bullets:
+    holders: dict[str, list[str]] = {}
+    for part in parts:
+        for note in dict.fromkeys(part.notes):
+            holders.setdefault(note, []).append(str(part.history.series))
+    notes = [note for note, names in holders.items() if len(names) == len(parts)]
+    own = [
+        f"{', '.join(names) if len(names) < 4 else f'{len(names):,} series'}: {note}"
+        for note, names in holders.items()
+        if len(names) < len(parts)
+    ]
+    more = [f"And {len(own) - _MOST_NOTES:,} more, which --json lists."] * (len(own) > _MOST_NOTES)
+    return Bullets("Assumed", [*notes, *own[:_MOST_NOTES], *more])
+
+
+def _repaired(parts: Sequence[SeriesResult]) -> Table | Text:
+    """A row for each kind of fault in each column."""
+    found = [part.repairs.assign(series=part.history.series) for part in parts if part.history.repairs]
+    if not found:
+        return Text("Nothing needed repair.")
+    rows, step = [], parts[0].history.step
+    for (column, kind), same in pd.concat(found).groupby(["column", "kind"], sort=False):
+        names = same["series"].dropna().unique()
+        series = {"Series": names[0] if len(names) == 1 else f"{len(names):,} series"} if len(parts) > 1 else {}
+        later = f" and {counted(len(same) - 1, 'other')}" if len(same) > 1 else ""
+        rows.append(
+            {
+                **series,
+                "Column": str(column),
+                "Fault": str(kind),
+                "Rows": f"{same['count'].sum():,}",
+                "From": stamp(same["start"].min(), step) + later,
+                "What was done": same["action"].iloc[0],
+            }
+        )
+    more = f" (the first {_MOST_REPAIRS} kinds of {len(rows)}; --json lists all)" * (len(rows) > _MOST_REPAIRS)
+    return table_of("Repaired" + more, rows[:_MOST_REPAIRS], ("Column", "Fault", "From", "What was done"))

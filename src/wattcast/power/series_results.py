@@ -1,0 +1,55 @@
+"""What the jobs find for one series."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from wattcast.data.history import History
+
+
+@dataclass(frozen=True)
+class SeriesResult:
+    history: History
+    rows: pd.DataFrame
+    notes: list[str]
+
+    @property
+    def repairs(self) -> pd.DataFrame:
+        columns = ["column", "kind", "start", "end", "count", "action"]
+        return pd.DataFrame(map(vars, self.history.repairs), columns=columns)
+
+
+@dataclass(frozen=True)
+class SeriesBacktest(SeriesResult):
+    """`rows` hold the models asked for. Scores add the baselines; `tests` and `days` are about the first model."""
+
+    model: str
+    scores: pd.DataFrame
+    tests: pd.DataFrame
+    by_lead: pd.DataFrame
+    by_hour: pd.DataFrame
+    by_month: pd.DataFrame
+    by_day_type: pd.DataFrame
+    days: pd.DataFrame
+    weather: Literal["none", "observed", "forecast", "mixed"]
+
+
+@dataclass(frozen=True)
+class SeriesForecast(SeriesResult):
+    """`peaks` and `peak_hours` are empty for daily and longer rows, and `what_if` without a shift.
+
+    `drivers` has, for each time, `ordinary` and the parts that add up from it to `forecast`.
+    `beyond_history` lists the days hotter or colder than any in the history.
+    For a report, `track_record` is a backtest under the same conditions, or else `why_no_track_record` says why not.
+    """
+
+    model: str
+    peaks: pd.DataFrame
+    peak_hours: pd.DataFrame
+    drivers: pd.DataFrame
+    beyond_history: list[pd.Timestamp]
+    shifts: dict[str, float]
+    what_if: pd.DataFrame
+    track_record: SeriesBacktest | None = None
+    why_no_track_record: str | None = None

@@ -1,0 +1,49 @@
+"""How a forecast's model has done lately, under the same horizon, gate and lateness."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from wattcast.errors import InputError
+from wattcast.models.compute import Compute
+from wattcast.power.backtest import backtest
+from wattcast.power.layouts.shared import featured
+from wattcast.power.live import Live
+from wattcast.power.series_results import SeriesForecast
+
+_log = logging.getLogger(__name__)
+
+
+def with_track_records(
+    parts: Sequence[SeriesForecast],
+    plans: Sequence[Live],
+    gate: str | None,
+    weather_error: str | None,
+    compute: Compute,
+) -> list[SeriesForecast]:
+    """Only for the series that a report shows in full."""
+    _log.info("Backtesting for the report's track record")
+    tested = list(parts)
+    for place in featured(parts):
+        part, schedule = parts[place], plans[place].origin.schedule
+        try:
+            [record] = backtest(
+                part.history,
+                model=part.model,
+                until=part.rows["time"].iloc[0].date() - timedelta(days=1),
+                horizon=schedule.horizon,
+                gate=gate,
+                delay=str(schedule.delay),
+                # Observed weather has no error to allow for.
+                weather_error="none" if weather_error == "none" else None,
+                seed=compute.seed,
+                jobs=compute.jobs,
+                device=compute.device,
+            ).series
+            tested[place] = replace(part, track_record=record)
+        except InputError as error:
+            # The advice that follows the cause is about options that only a backtest has.
+            cause = str(error).removeprefix(f"{part.history.source}: ").partition(". ")[0]
+            tested[place] = replace(part, why_no_track_record=f"{cause[0].upper()}{cause[1:]}.")
+    return tested
