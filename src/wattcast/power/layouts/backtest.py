@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.step import DAY
+from wattcast.evaluation.scores import why_no_mape
 from wattcast.power.layouts.shared import page_of, summary_of, table_of
 from wattcast.power.layouts.wording import Amounts, counted, decimal, length, percent, period, stamp
 from wattcast.power.series_results import SeriesBacktest
@@ -72,6 +73,7 @@ def evidence(part: SeriesBacktest) -> list[Part]:
             [
                 *_comparisons(part),
                 _scores(part),
+                *(Text(why, "aside") for why in [why_no_mape(_own(part.rows, part)["actual"])] if why),
                 Text(f"{_GLOSSARY} The p-values are from Diebold-Mariano tests on absolute errors.", "aside"),
             ],
         ),
@@ -129,10 +131,10 @@ def _overview(part: SeriesBacktest) -> dict[str, str]:
 
 def _figures(part: SeriesBacktest) -> Figures:
     score, rival = _own(part.scores, part).iloc[0], _best_rival(part)
-    items = [("Average miss", mean_miss(part), f"over {counted(score['count'], 'reading')}")]
+    items = [("Average miss", mean_miss(part), f"over {counted(score['count'], 'value')}")]
     if rival is not None:
         items.append(("Error against best rival", _gain(rival), f"than {rival['rival']}"))
-    items.append(("Inside the 80% range", percent(score["coverage"]), "of readings; 80% is ideal"))
+    items.append(("Inside the 80% range", percent(score["coverage"]), "of values; 80% is ideal"))
     if math.isfinite(score["peak_error"]):
         highest = f"{percent(score['top_peak_error'], 2)} on the highest days"
         items.append(("Miss of the daily peak", percent(score["peak_error"], 2), highest))

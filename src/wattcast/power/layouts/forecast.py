@@ -180,7 +180,9 @@ def _on_many(parts: Sequence[SeriesForecast]) -> list[Line]:
     when = covered.pop() if len(covered) == 1 else "from where the readings of each end"
     shifts = {name: amount for part in parts for name, amount in part.shifts.items()}
     what_if = f", as a what-if with {_changes(shifts)}" if shifts else ""
-    return [Text(f"{len(parts):,} series are forecast {when}{what_if}.", "answer"), *_cautions(parts)]
+    records = [part.track_record for part in parts if part.track_record]
+    basis = [Text("The past miss is from a backtest."), *backtest.weather(records)] * bool(records)
+    return [Text(f"The forecast covers {len(parts):,} series {when}{what_if}.", "answer"), *basis, *_cautions(parts)]
 
 
 def _overview(part: SeriesForecast) -> dict[str, str]:
@@ -274,7 +276,7 @@ def _peak(part: SeriesForecast) -> list[Part]:
     by_hour = day.groupby(day["time"].dt.strftime("%H:%M"))["probability"].sum()
     bars = charts.bars("Chance", by_hour.index, (100 * by_hour).round(1))
     layout: dict[str, Any] = {"yaxis": {"ticksuffix": "%"}, "xaxis": {"type": "category", "nticks": 8, "tickangle": 0}}
-    title = f"The chance that the peak falls in each hour, {date(time, part.history.step)}"
+    title = f"The peak's chance by hour, {date(time, part.history.step)}"
     shown: list[Part] = [Chart(title, charts.figure([bars], height=220, **layout), half=len(peaks) > 1)]
     if len(peaks) > 1:
         sizes = charts.ranges("Peak", peaks["date"], peaks["peak"], peaks["peak_q10"], peaks["peak_q90"])
@@ -282,8 +284,9 @@ def _peak(part: SeriesForecast) -> list[Part]:
             [sizes], height=220, xaxis={"tickformat": "%e %b", "dtick": -(-len(peaks) // 5) * DAY * 1000}
         )
         shown = [Chart(amounts.titled("Each day's peak and its 80% range"), figure, half=True), *shown, _by_day(part)]
+    peak = f"the peak {during(time, part.history.step)}" if len(peaks) > 1 else "the peak"
     return [
-        Text(f"One time in ten the peak would be above {amounts(high)}, and one time in ten below {amounts(low)}."),
+        Text(f"One time in ten {peak} would be above {amounts(high)}, and one time in ten below {amounts(low)}."),
         *shown,
         Text(
             f"The peak's size, {amounts(size)}, can differ from the top of the forecast line, "
@@ -297,20 +300,19 @@ def _drivers(part: SeriesForecast) -> list[Part]:
     drivers, amounts, causes = part.drivers, Amounts.of(part.history), _causes(part)
     if not causes:
         return [Text(f"The forecast does not differ from {_ordinary(part)}.")]
-    step, each = part.history.step, ""
+    title = f"The difference from {_ordinary(part)}"
     if len(part.peaks) > 3:
         days = drivers["time"].dt.tz_localize(None).dt.normalize()
-        drivers, each = drivers[causes].groupby(days).mean().reset_index(), ", daily average"
-    when = drivers["time"] if len(drivers) > 1 else [stamp(drivers["time"].iloc[0], step)]
+        drivers, title = drivers[causes].groupby(days).mean().reset_index(), f"{title}, daily average"
+    alone = len(drivers) == 1
     traces = [
-        charts.bars(cause.replace("_", " ").capitalize(), when, drivers[cause], _CAUSES[cause][1]) for cause in causes
+        charts.bars(name, [name] if alone else drivers["time"], drivers[cause], _CAUSES[cause][1])
+        for cause in causes
+        for name in [cause.replace("_", " ").capitalize()]
     ]
-    layout: dict[str, Any] = {"barmode": "relative"} if len(drivers) > 1 else {"xaxis": {"type": "category"}}
+    figure = charts.figure(traces, height=220 if alone else 300, showlegend=not alone, barmode="relative")
     return [
-        Chart(
-            amounts.titled(f"The difference from {_ordinary(part)}{each}"),
-            charts.figure(traces, showlegend=True, **layout),
-        ),
+        Chart(amounts.titled(title), figure, half=alone),
         Text(
             "These parts are estimates, from a regression on the history. "
             "The recent level is whatever the calendar and the inputs leave unexplained.",

@@ -111,7 +111,7 @@ def _whole(history: History) -> Chart:
         found = pd.Series(history.actual).reindex(history.times.searchsorted(starts))
         heights = found.clip(readings.min(), readings.max()).fillna(readings.min())
         traces.append({**charts.dots(kind.capitalize(), starts, heights, colour, 9, 1), "hoverinfo": "x+name"})
-    title = "The whole history" + ", with a dot where each repair begins" * bool(own)
+    title = "The whole history" + ", with dots where repairs begin" * bool(own)
     return Chart(Amounts.of(history).titled(title), charts.figure(traces, hovermode="closest"))
 
 
