@@ -46,8 +46,8 @@ class Calendar:
         return cls(
             dates=edges[:-1],
             region=region,
-            weekday=days.weekday.to_numpy()[firsts],
-            weekend=days.weekday.isin(list(weekend))[firsts],
+            weekday=days.day_of_week.to_numpy()[firsts],
+            weekend=days.day_of_week.isin(list(weekend))[firsts],
             rest_day=max(weekend, default=6),
             holiday=np.add.reduceat(names != "", firsts) / np.diff(firsts, append=len(days)),
             holiday_name=names[firsts].astype(str),

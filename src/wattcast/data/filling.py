@@ -1,5 +1,7 @@
 """Filling gaps from earlier readings alone."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from wattcast.data.history import Floats, Ints
@@ -27,6 +29,21 @@ def fill_from_past(values: Floats, periods: tuple[int, ...]) -> Floats:
     filled = values.copy()
     # Meeting the last reading must not invent a value beyond all that came before, such as a negative load.
     filled[gaps] = np.clip(guess, np.fmin.accumulate(values)[gaps], np.fmax.accumulate(values)[gaps])
+    return filled
+
+
+def fill_from_others(values: Floats, others: Sequence[Floats], period: int) -> Floats:
+    """Fill one station's gaps from the first other that has a reading then, plus how the two last differed.
+
+    >>> fill_from_others(np.array([3, np.nan, np.nan]), [np.array([1, 7, np.nan])], 1)
+    array([ 3.,  9., nan])
+    """
+    filled = values.copy()
+    gaps = np.flatnonzero(np.isnan(values) & np.logical_or.accumulate(~np.isnan(values)))
+    for other in others:
+        if np.isfinite(other[gaps]).any():
+            filled[gaps] = other[gaps] + fill_from_past(values - other, (period,))[gaps]
+            gaps = gaps[np.isnan(filled[gaps])]
     return filled
 
 

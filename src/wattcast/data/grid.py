@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.calendar import Calendar
-from wattcast.data.filling import fill_from_past
+from wattcast.data.filling import fill_from_others, fill_from_past
 from wattcast.data.history import Floats, History, Input, Ints
 from wattcast.data.runs import instants, newest_forecast
 from wattcast.data.step import DAY, YEAR, Step
@@ -97,10 +97,13 @@ class Grid:
 
     @cached_property
     def inputs(self) -> dict[str, Floats]:
-        return {
-            column.name: fill_from_past(self.place(self._best_known(column)), (self.slots,))
-            for column in self.history.inputs
-        }
+        """The inputs with their gaps filled; NaN before each begins."""
+        placed = {column.name: self.place(self._best_known(column)) for column in self.history.inputs}
+        # Only stations known ahead stand in for each other, or one would give away another's future.
+        stations = {c.name: placed[c.name] for c in self.history.inputs if c.kind == "temperature" and c.ahead}
+        for name, values in stations.items():
+            placed[name] = fill_from_others(values, list(stations.values()), self.slots)
+        return {name: fill_from_past(values, (self.slots,)) for name, values in placed.items()}
 
     def _best_known(self, column: Input) -> Floats:
         """What was observed and, where nothing was, what had been forecast by then."""

@@ -15,6 +15,8 @@ from wattcast.data.smoothing import blur
 from wattcast.data.step import NO_TIME, Step, localize
 from wattcast.data.view import View
 
+FEWEST_DAYS = 14
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -32,6 +34,15 @@ class Schedule:
 
 
 @dataclass(frozen=True)
+class Shift:
+    """An amount added to an input from the issue time on, or one for each step."""
+
+    name: str
+    amount: float | Floats
+    forecasts_only: bool
+
+
+@dataclass(frozen=True)
 class Origins:
     """Origins in time order. A live forecast is a batch of one, a backtest a batch of many.
 
@@ -43,7 +54,7 @@ class Origins:
     numbers: Ints
     chosen_leads: Ints | None = None
     hindsight: bool = False
-    shifts: tuple[tuple[str, float | Floats], ...] = ()
+    shifts: tuple[Shift, ...] = ()
 
     @classmethod
     def starting(cls, grid: Grid, schedule: Schedule, positions: Ints) -> "Origins":
@@ -72,9 +83,10 @@ class Origins:
         """The same origins with the inputs as they turned out: what models learn from, afterwards."""
         return replace(self, hindsight=True, shifts=()) if self.uses_forecasts else self
 
-    def shifted(self, changes: Mapping[str, float | Floats]) -> "Origins":
-        """A what-if: add to inputs from the issue time on, by one amount or by one for each step."""
-        return replace(self, shifts=(*self.shifts, *changes.items()))
+    def shifted(self, changes: Mapping[str, float | Floats], *, forecasts_only: bool = False) -> "Origins":
+        """A what-if. With `forecasts_only`, observations that stand in for forecasts stay as they are."""
+        shifts = (Shift(name, amount, forecasts_only) for name, amount in changes.items())
+        return replace(self, shifts=(*self.shifts, *shifts))
 
     # The shape of time
 
@@ -128,10 +140,12 @@ class Origins:
 
     @cached_property
     def issued(self) -> pd.DatetimeIndex:
-        times = self._grid.history.times
-        starts = times[self._grid.rows(self.starts)]
-        notice = self.schedule.notice.seconds
-        return localize(starts.tz_localize(None) - pd.Timedelta(seconds=notice), times.tz) if notice else starts
+        times, notice = self._grid.history.times, self.schedule.notice.seconds
+        if not notice:
+            return times[self._grid.rows(self.starts)]
+        # A day's first row need not begin at midnight: the clock may skip it, or the rows fall on the half hour.
+        midnights = self.calendar.dates[self.starts // self.slots]
+        return localize(midnights - pd.Timedelta(seconds=notice), times.tz).as_unit(times.unit)
 
     @cached_property
     def known(self) -> Ints:
@@ -147,6 +161,11 @@ class Origins:
     def notice_steps(self) -> int:
         return -(-self.schedule.notice.seconds // self.step.mean_seconds)
 
+    @property
+    def reach(self) -> int:
+        """Whole days (rows, for longer steps) from the last origin's newest reading to its furthest lead."""
+        return int(self.starts[-1] + self.schedule.horizon - 1 - self.known[-1]) // self.slots
+
     # What was known
 
     @cached_property
@@ -160,7 +179,15 @@ class Origins:
         return View.until(self._grid.readings, self.known)
 
     def input_names(self, *kinds: Kind, ahead: bool) -> list[str]:
-        return [name for name, column in self._inputs.items() if column.kind in kinds and column.ahead == ahead]
+        """The inputs of these kinds that the last origin could learn from."""
+        names = [name for name, column in self._inputs.items() if column.kind in kinds and column.ahead == ahead]
+        return [name for name in names if name not in self.too_new]
+
+    @cached_property
+    def too_new(self) -> list[str]:
+        """The inputs that began too late for the last origin to learn from."""
+        names = [name for name, column in self._inputs.items() if column.kind != "holiday"]
+        return [name for name in names if self._days_read_with(name) < FEWEST_DAYS + self.reach]
 
     def input(self, name: str) -> View:
         """An input known ahead runs to the end of the horizon; any other stops where the target does."""
@@ -168,11 +195,13 @@ class Origins:
         if not column.ahead:
             return View.until(values, self.known)
         coming = values[np.maximum(self._window, 0)]
-        if not self.hindsight:
+        if column.runs is not None and not self.hindsight:
             forecast = self._forecast_of(column)
             coming = np.where(np.isnan(forecast), coming, forecast)
-        change = sum((amount for shifted, amount in self.shifts if shifted == name), 0.0)
-        return View(values, self._window[:, 0], coming + change)
+        for shift in self.shifts:
+            if shift.name == name:
+                coming += shift.amount * (self.is_forecast(name) if shift.forecasts_only else 1)
+        return View(values, self._window[:, 0], coming)
 
     @property
     def uses_forecasts(self) -> bool:
@@ -223,8 +252,15 @@ class Origins:
 
     @property
     def days_read(self) -> int:
-        """How many days' worth of readings the last origin had (rows, for longer steps)."""
-        return round(np.isfinite(self.readings.so_far()).sum() / self.slots)
+        """Days' worth of readings (rows, for longer steps) that the last origin had, since any temperature began."""
+        stations = self.input_names("temperature", ahead=True)
+        return max(map(self._days_read_with, stations), default=self._days_read_with(None))
+
+    def _days_read_with(self, name: str | None) -> int:
+        read = np.isfinite(self.readings.so_far())
+        if name is not None:
+            read &= np.isfinite(self._grid.inputs[name][: len(read)])
+        return int(read.sum()) // self.slots
 
     @cached_property
     def _inputs(self) -> dict[str, Input]:

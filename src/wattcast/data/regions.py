@@ -12,10 +12,8 @@ def public_holidays(region: str, years: range) -> holidays.HolidayBase:
     """The public holidays of an ISO 3166 country or subdivision, such as `DE` or `AU-NSW`."""
     country, _, subdivision = region.partition("-")
     try:
-        if not country.isupper():  # the library looks the code up among all of its own names
-            raise NotImplementedError
         return holidays.country_holidays(country, subdivision or None, years, language="en_US")
-    except NotImplementedError:
+    except (NotImplementedError, TypeError):  # the library looks the code up among all of its own names
         known = holidays.list_supported_countries().get(country)
         choices = f"{country} has: {', '.join(known)}" if known else "Give an ISO 3166 code, such as DE or AU-NSW"
         raise InputError(f"--country {region} has no holiday calendar. {choices}.") from None
@@ -23,6 +21,7 @@ def public_holidays(region: str, years: range) -> holidays.HolidayBase:
 
 def region_of(zone: str) -> str | None:
     """The country that keeps this clock, with its subdivision where the zone is described as just one."""
+    zone = _current_name(zone)
     for country, name, description in _zones():
         if name == zone and hasattr(holidays, country):
             named = _subdivisions_in(country, description)
@@ -43,8 +42,19 @@ def _subdivisions_in(country: str, description: str) -> list[str]:
     return [code for name, code in aliases.items() if description in (name, f"{name} (most areas)")]
 
 
+def _current_name(zone: str) -> str:
+    """Asia/Kolkata for Asia/Calcutta. A name such as CET is linked to one city too, but belongs to no country."""
+    if "/" not in zone or any(name == zone for _, name, _ in _zones()):
+        return zone
+    links = (line.split() for line in _lines_of("tzdata.zi") if line.startswith("L "))
+    return next((current for _, current, old in links if old == zone), zone)
+
+
 @cache
 def _zones() -> list[tuple[str, str, str]]:
-    lines = files("tzdata").joinpath("zoneinfo/zone.tab").read_text(encoding="utf-8").splitlines()
-    rows = [[*line.split("\t"), ""] for line in lines if not line.startswith("#")]
+    rows = [[*line.split("\t"), ""] for line in _lines_of("zone.tab") if not line.startswith("#")]
     return [(row[0], row[2], row[3]) for row in rows]
+
+
+def _lines_of(name: str) -> list[str]:
+    return files("tzdata").joinpath(f"zoneinfo/{name}").read_text(encoding="utf-8").splitlines()

@@ -43,9 +43,25 @@ class View:
         """The least value before each cut."""
         return np.fmin.accumulate(self._past)[np.maximum(self.cuts - 1, 0)]
 
+    def highest(self) -> Floats:
+        return -self.map(np.negative).lowest()
+
+    def means(self, ends: Ints, length: int) -> Floats:
+        """Over the `length` positions before each `[origin, k]` end; NaN unless all were read before the cut."""
+        missing = np.isnan(self._past)
+        sums, gaps = (np.cumulative_sum(each, include_initial=True) for each in (np.nan_to_num(self._past), missing))
+        first, stop = np.clip([ends - length, ends], 0, len(missing))
+        whole = (stop - first == length) & (ends <= self.cuts[:, None]) & (gaps[first] == gaps[stop])
+        return np.where(whole, (sums[stop] - sums[first]) / length, np.nan)
+
     def map(self, function: Callable[[Floats], Floats]) -> "View":
         """Apply a function that treats each value on its own."""
         return View(function(self._past), self.cuts, function(self.coming))
+
+    def or_else(self, other: "View") -> "View":
+        """With the values of another view, of the same cuts, where this has none."""
+        past = np.where(np.isnan(self._past), other._past, self._past)
+        return View(past, self.cuts, np.where(np.isnan(self.coming), other.coming, self.coming))
 
     def smoothed(self, half_life: float) -> "View":
         """An exponentially weighted mean that runs from the past on into what each origin expected."""
@@ -57,7 +73,7 @@ class View:
 
     @staticmethod
     def combine(views: Sequence["View"], weights: Floats, constant: float) -> "View":
-        """A weighted sum of views that share their cuts. One that has not begun yet spoils only its own sums."""
+        """A weighted sum of views that share their cuts."""
         used = [(weight, view) for weight, view in zip(weights, views, strict=True) if weight]
         past = np.add.reduce([weight * view._past for weight, view in used]) + constant
         coming = np.add.reduce([weight * view.coming for weight, view in used]) + constant

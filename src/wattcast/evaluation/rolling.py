@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.grid import Grid
-from wattcast.data.history import Floats, Ints
-from wattcast.data.origins import Origins
+from wattcast.data.history import Bools, Floats, Ints
+from wattcast.data.origins import FEWEST_DAYS, Origins
 from wattcast.errors import InputError
 from wattcast.models.calibrated import LEVELS, Calibrated, Distribution, FittedCalibrated
 from wattcast.models.compute import Compute
+from wattcast.models.folds import affordable
 
 QUANTILES = [f"q{round(100 * level):02d}" for level in LEVELS]
 
@@ -21,16 +22,27 @@ def fit_before(name: str, model: Calibrated, origins: Origins, compute: Compute)
     """Train on all that the first of these origins knew, or refuse if that is too little."""
     first = origins[:1]
     # Each further day of distance or horizon takes a day of examples away.
-    reach = int(first.cells[0, -1] - first.known[0]) // first.slots
-    needed, found = model.needs + reach, first.days_read
+    needed, found = model.needs + first.reach, first.days_read
     if found < needed:
         unit = "days" if first.has_days else f"rows of {first.step}"
+        since = " since the temperature began" * bool(first.input_names("temperature", ahead=True))
+        fixes = [
+            "a longer history before it",
+            *["a shorter --horizon or --delay"] * (first.reach > 0),
+            *["a simpler --model such as fast"] * (model.needs > FEWEST_DAYS),
+        ]
         raise InputError(
-            f"The model {name} needs {needed} {unit} of readings before its first forecast, and there are {found}. "
-            "Give a longer history, a shorter --test or --horizon, or a simpler --model such as fast."
+            f"The model {name} needs {needed} {unit} of readings before its first forecast, issued on "
+            f"{first.issued[0]:%Y-%m-%d}, and there are {found}{since}. Give {', or '.join(fixes)}."
+        )
+    past = first.since()
+    if not np.isfinite(affordable(past).outcomes).any():
+        raise InputError(
+            f"There are no readings to learn from at the times of day that the forecast issued on "
+            f"{first.issued[0]:%Y-%m-%d} covers. Give a longer --horizon, or a longer --step."
         )
     _log.info("Training %s", name)
-    return model.fit(first.since(), compute)
+    return model.fit(past, compute)
 
 
 def roll(
@@ -58,6 +70,10 @@ class Instants:
         self.lead: Ints = np.maximum(grid.positions[self.row] - origins.starts[self.origin], 0)
         self.issued = origins.issued[self.origin]
         self.time = grid.history.times[self.row]
+        midnights = grid.positions[self.row] // grid.slots * grid.slots
+        self.in_whole_day: Bools = (firsts[self.origin] <= grid.rows(midnights)) & (
+            midnights + grid.slots <= stops[self.origin]
+        )
 
     def pick(self, by_lead: Floats) -> Floats:
         return by_lead[self.origin, self.lead]

@@ -1,7 +1,10 @@
 """Whether one forecast's lead over another could be luck."""
 
+import math
+
 import numpy as np
 import pandas as pd
+from scipy.fft import dct
 from scipy.special import stdtr
 
 from wattcast.data.history import Floats
@@ -12,21 +15,19 @@ FEWEST_ORIGINS = 8
 def diebold_mariano(differences: Floats, overlap: int = 0) -> tuple[float, float]:
     """The statistic and two-sided p-value for a mean loss difference of 0; NaN if there are too few to tell.
 
-    Newey-West variance, with Harvey, Leybourne and Newbold's correction. `overlap` is how many later forecasts
-    share outcomes with each one.
+    `overlap` is how many later forecasts share outcomes with each one. The variance is that of the slowest few
+    cosines in the differences, each worth one degree of freedom. Newey-West's rejects up to twice too often.
     """
     count = len(differences)
     if count < max(FEWEST_ORIGINS, 2 * overlap + 2):
         return np.nan, np.nan
-    centred = differences - differences.mean()
-    lags = min(max(2 * overlap, int(count ** (1 / 3))), count - 1)
-    covariances = [(1 - lag / (lags + 1)) * centred[lag:] @ centred[:-lag] for lag in range(1, lags + 1)]
-    variance = (centred @ centred + 2 * sum(covariances)) / count**2
+    freedom = math.ceil(min(0.4 * count ** (2 / 3), count / (2 * overlap + 2)))
+    cosines = dct(differences - differences.mean(), norm="ortho")[1 : freedom + 1]
+    variance = np.mean(cosines**2) / count
     if variance <= 0:
         return (float(np.sign(differences.mean()) * np.inf), 0.0) if differences.any() else (0.0, 1.0)
-    correction = (count - 1 - 2 * overlap + overlap * (overlap + 1) / count) / count
-    statistic = differences.mean() * np.sqrt(correction / variance)
-    return float(statistic), float(2 * stdtr(count - 1, -abs(statistic)))
+    statistic = differences.mean() / np.sqrt(variance)
+    return float(statistic), float(2 * stdtr(freedom, -abs(statistic)))
 
 
 def compare(errors: pd.DataFrame, model: str, overlap: int) -> pd.DataFrame:

@@ -40,20 +40,20 @@ class BiLSTM:
         encoder = Encoder.learn(panel, self.lags)
         inputs, baseline = encoder(panel), encoder.baseline(panel)
         targets = encoder.to_days(panel.outcomes - baseline)
-        days = int(panel.learnable.any(axis=1).sum()) / origins.per_cycle
+        days = int(panel.trainable.any(axis=1).sum()) / origins.per_cycle
         settings = Training(
             steps=int(min(self.most_steps, 200 + 0.8 * days)),
             batch=min(_CELLS_A_BATCH // encoder.length, 64),
             rate=self.rate,
             # Less history needs more restraint.
-            decay=120 / days,
+            decay=90 / days,
         )
 
         def train(cells: Bools, seed: int) -> "nn.Module":
             learned = encoder.to_days(cells) & ~encoder.padding(panel)
             return fit_network(inputs, targets, learned, self.width, settings, seed, compute.device)
 
-        folds = Folds.train(panel.origins, panel.learnable, compute, train)
+        folds = Folds.train(panel.origins, panel.trainable, compute, train)
         values, unseen = folds.hindcast(
             panel.origins, lambda network: encoder.to_leads(run_network(network, inputs), panel), compute
         )

@@ -85,7 +85,7 @@ class FittedCalibrated(Fitted):
         shape = self._shape(past, record.at(past.numbers))[-len(seen) :, None]
         issued, *shifted = (
             replace(each, quantiles=self._spread(seen, each.values[..., None], each.scale[..., None] * shape))
-            for each in (replace(each, values=_floor(seen, each.values)) for each in scaled)
+            for each in (replace(each, values=_bounded(seen, each.values)) for each in scaled)
         )
         return replace(self, record=record, inner=inner), [shifted.pop(0) if view.shifts else issued for view in views]
 
@@ -130,10 +130,12 @@ class FittedCalibrated(Fitted):
         return np.array([np.interp(LEVELS, row, _EDGES) for row in shares])
 
     def _spread(self, origins: Origins, values: Floats, errors: Floats) -> Floats:
-        return _floor(origins, self.scales.target.invert(self.scales.target(values) + errors))
+        return _bounded(origins, self.scales.target.invert(self.scales.target(values) + errors))
 
 
-def _floor(origins: Origins, values: Floats) -> Floats:
-    """A series that has never been negative is not forecast to be."""
-    floor = np.where(origins.readings.lowest() >= 0, 0, -np.inf)
-    return np.maximum(values, floor.reshape(-1, *[1] * (values.ndim - 1)))
+def _bounded(origins: Origins, values: Floats) -> Floats:
+    """A series that has never been negative is not forecast to be, nor one that has never changed to change."""
+    shape = (-1, *[1] * (values.ndim - 1))
+    lowest, highest = origins.readings.lowest().reshape(shape), origins.readings.highest().reshape(shape)
+    floor = np.where(lowest == highest, lowest, np.where(lowest >= 0, 0, -np.inf))
+    return np.clip(values, floor, np.where(lowest == highest, highest, np.inf))

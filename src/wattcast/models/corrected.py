@@ -53,11 +53,7 @@ class FittedCorrected(Fitted):
             values = inner.record.at(part.numbers).values[:, np.searchsorted(seen.leads, part.leads)]
             errors = transform(part.outcomes) - transform(values)
             features = recent.features(part)
-            learnable = (
-                np.isfinite(errors)
-                & (panel.filled_share <= 0.5)
-                & (part.numbers >= self.record.first_of(seen))[:, None]
-            )
+            learnable = np.isfinite(errors) & panel.freshly_read & (part.numbers >= self.record.first_of(seen))[:, None]
             terms = Design(errors, learnable, self.persistence * np.mean(np.broadcast_arrays(*features[:5]), axis=0))
             terms.add("errors", 0.3, *features)
             return terms

@@ -30,7 +30,7 @@ class DayKinds:
     @classmethod
     def of(cls, calendar: Calendar, holiday_names: tuple[str, ...], has_days: bool) -> "DayKinds":
         dates = calendar.dates
-        angle = 2 * np.pi * dates.dayofyear.to_numpy() / 365.25
+        angle = 2 * np.pi * dates.day_of_year.to_numpy() / 365.25
         harmonics = [wave(order * angle) for order in (1, 2, 3, 4) for wave in (np.sin, np.cos)]
         if not has_days:
             none = np.zeros(len(dates))

@@ -35,7 +35,7 @@ class Ensemble:
         return min(model.needs for member in self.members for model in member.models)
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedEnsemble":
-        days = origins.days_read
+        days = origins.days_read - origins.reach
         chosen = [(member.weight, model) for member in self.members if (model := member.supported_by(days))]
         left_out = tuple(member.models[0] for member in self.members if member.models[0].needs > days)
         fitted = compute.map(lambda each: each[1].fit(origins, compute), chosen)

@@ -48,8 +48,7 @@ class Lags:
     def cycle_means(self, view: View, count: int) -> Floats:
         """Means over each of the last `count` days known, newest first."""
         slots = self.origins.slots
-        values = view.at(self.cuts[:, None] - 1 - np.arange(count * slots))
-        return values.reshape(len(values), count, slots).mean(axis=2)
+        return view.means(self.cuts[:, None] - slots * np.arange(count), slots)
 
     def daily_mean(self, read: Callable[[Ints], Floats]) -> Floats:
         """The mean at the same slot over the last seven days known."""

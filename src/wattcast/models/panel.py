@@ -63,7 +63,20 @@ class Panel(Lags):
     @cached_property
     def filled_share(self) -> Floats:
         """How much of the last day's load is filled in, not read."""
-        return np.isnan(self.origins.readings.latest(self.origins.slots)).mean(axis=1, keepdims=True)
+        return np.nan_to_num(self.cycle_means(self.origins.readings.map(np.isnan), 1), nan=1)
+
+    @cached_property
+    def freshly_read(self) -> Bools:
+        """Whether most of the last day was read. Slots that seldom are, such as a solar farm's nights, do not count."""
+        origins, cuts = self.origins, self.cuts[:, None]
+        fresh: Bools = self.filled_share <= 0.5
+        if not fresh.all() and origins.has_days:
+            stale, week = origins[~fresh[:, 0]], 7 * origins.slots
+            day = cuts[~fresh[:, 0]] - 1 - np.arange(origins.slots)
+            missing, *earlier = (np.isnan(stale.readings.at(day - weeks * week)) for weeks in range(4))
+            running = stale.readings.map(np.isfinite).means(stale.known[:, None], week)[:, 0] > 0
+            fresh[~fresh] = running & ((missing & ~np.all(earlier, axis=0)).mean(axis=1) <= 0.5)
+        return fresh
 
     @cached_property
     def observed(self) -> Bools:
@@ -75,10 +88,15 @@ class Panel(Lags):
     def learnable(self) -> Bools:
         """Of those, the ones whose origin had real readings to go by. A few made-up lags bend a regression a lot."""
         earliest = self.season_lag() if self.origins.has_days else self.lag(1)
-        whole = np.isfinite(self.load(earliest)) & (self.filled_share <= 0.5)
+        whole = np.isfinite(self.load(earliest)) & self.freshly_read
         if self.temperature:
             whole &= np.isfinite(self.temperature.at(earliest))
         return self.observed & whole
+
+    @property
+    def trainable(self) -> Bools:
+        """What a model that is trained once learns from: made-up lags are better than no examples at all."""
+        return self.learnable if self.learnable.any() else self.observed
 
     # Inputs
 
@@ -88,7 +106,12 @@ class Panel(Lags):
 
     @property
     def temperature(self) -> View | None:
-        return self._stations[0] if self._stations else None
+        return self._damped if self._stations else None
+
+    @cached_property
+    def _damped(self) -> View:
+        """Rare extremes count for less: load still rises there, but most coolers and heaters are already on."""
+        return self._stations[0].map(lambda value: 0.6 * value + 0.4 * np.clip(value, *self.scales.familiar))
 
     @property
     def station_differences(self) -> list[View]:
@@ -121,7 +144,7 @@ class Panel(Lags):
 
     @cached_property
     def _felt(self) -> dict[int, View]:
-        return {hours: self.smoothed(self._stations[0], hours) for hours in (3, 12, 48)}
+        return {hours: self.smoothed(self._damped, hours) for hours in (3, 12, 48)}
 
     @cached_property
     def cooling_and_heating(self) -> list[View]:
@@ -138,8 +161,8 @@ class Panel(Lags):
         """By how many standard deviations each cell is hotter or colder than anything before the issue time."""
         if self.temperature is None:
             return np.zeros((1, 1))
-        now = self.temperature.at(self.now)
-        hottest, coldest = -self.temperature.map(np.negative).lowest(), self.temperature.lowest()
+        undamped = self._stations[0]
+        now, hottest, coldest = undamped.at(self.now), undamped.highest(), undamped.lowest()
         return np.nan_to_num(np.maximum(now - hottest[:, None], coldest[:, None] - now)).clip(0, 5)
 
     def smoothed(self, view: View, hours: float) -> View:

@@ -11,7 +11,10 @@ from wattcast.data.view import View
 
 @dataclass(frozen=True)
 class Transform:
-    """`asinh(y / knee) / spread`: a logarithm well above the knee, and linear through zero."""
+    """`asinh(y / knee) / spread`, with the knee at the mean size: linear through zero, a logarithm far above.
+
+    A plain logarithm fails near zero, and turns a straight line into an exponential that overshoots in heat waves.
+    """
 
     knee: float
     spread: float
@@ -19,9 +22,7 @@ class Transform:
     @classmethod
     def learn(cls, readings: Floats) -> "Transform":
         readings = readings[~np.isnan(readings)]
-        low, typical = np.quantile(readings, 0.01), np.abs(readings).mean()
-        nears_zero = low < 0.25 * typical
-        knee = float(typical * (2.0 if nears_zero else 0.25)) or 1.0
+        knee = float(np.abs(readings).mean()) or 1.0
         return cls(knee, max(float(np.arcsinh(readings / knee).std()), 1e-3))
 
     def __call__(self, values: Floats) -> Floats:
@@ -33,9 +34,14 @@ class Transform:
 
 @dataclass(frozen=True)
 class Mixture:
-    """A few standardised combinations of several inputs, so that fifty columns cost no more than five."""
+    """A few standardised combinations of several inputs, so that fifty columns cost no more than five.
+
+    Until an input begins, the oldest one stands in for it: `stand_ins` has the slope and intercept for each.
+    """
 
     names: tuple[str, ...]
+    oldest: int
+    stand_ins: Floats
     weights: Floats
     centres: Floats
 
@@ -44,8 +50,11 @@ class Mixture:
         pasts = {name: origins.input(name).so_far() for name in names}
         pasts = {name: past for name, past in pasts.items() if _varies(past)}
         if not pasts:
-            return cls((), np.empty((0, 0)), np.empty(0))
+            return cls((), 0, np.empty((0, 2)), np.empty((0, 0)), np.empty(0))
         table = np.array(list(pasts.values()))
+        oldest = int(np.isnan(table).sum(axis=1).argmin())
+        stand_ins = np.array([_stand_in(past, table[oldest], alike=mean_first) for past in table])
+        table = np.where(np.isnan(table), stand_ins[:, :1] * table[oldest] + stand_ins[:, 1:], table)
         mean, spread = np.nanmean(table, axis=1), np.nanstd(table, axis=1)
         standard = np.nan_to_num((table - mean[:, None]) / spread[:, None])
         weights: Floats = np.eye(len(pasts))
@@ -54,20 +63,28 @@ class Mixture:
         elif len(pasts) > most:
             weights = _main_axes(standard, most)
         weights = weights / np.maximum((weights @ standard).std(axis=1), 1e-6)[:, None] / spread
-        return cls(tuple(pasts), weights, weights @ mean)
+        return cls(tuple(pasts), oldest, stand_ins, weights, weights @ mean)
 
     def views(self, origins: Origins) -> list[View]:
         columns = [origins.input(name) for name in self.names]
+        columns = [
+            column if index == self.oldest else column.or_else(columns[self.oldest].map(np.poly1d(line)))
+            for index, (column, line) in enumerate(zip(columns, self.stand_ins, strict=True))
+        ]
         return [View.combine(columns, row, -centre) for row, centre in zip(self.weights, self.centres, strict=True)]
 
 
 @dataclass(frozen=True)
 class Scales:
-    """`temperature` leads with the stations' mean; the ways in which they differ follow."""
+    """`temperature` leads with the stations' mean; the ways in which they differ follow.
+
+    `familiar` is the range that holds all but the rarest values of that mean.
+    """
 
     target: Transform
     centre: float
     temperature: Mixture
+    familiar: tuple[float, float]
     moisture: Mixture
     weather: Mixture
     ahead: Mixture
@@ -86,12 +103,16 @@ class Scales:
         behind = origins.input_names("temperature", "moisture", "weather", "forecast", "other", ahead=False)
         others = named("forecast", "other")
         rivals = tuple(name for name in others if _tracks(origins.input(name).so_far(), readings))[:3]
+        temperature = Mixture.learn(origins, named("temperature"), 5, mean_first=True)
+        stations = temperature.views(origins[-1:])
+        coldest, hottest = np.nanquantile(stations[0].so_far(), [0.005, 0.995]) if stations else (0, 0)
         seen = origins.calendar.holiday_name[: len(readings) // origins.slots]
         names, counts = np.unique(seen[seen != ""], return_counts=True)
         return cls(
             target,
             float(np.nanmean(target(readings))),
-            Mixture.learn(origins, named("temperature"), 5, mean_first=True),
+            temperature,
+            (float(coldest), float(hottest)),
             Mixture.learn(origins, named("moisture"), 2),
             Mixture.learn(origins, named("weather"), 6),
             Mixture.learn(origins, [name for name in others if name not in rivals], 6),
@@ -105,6 +126,13 @@ class Scales:
 def _varies(values: Floats) -> bool:
     present = values[~np.isnan(values)]
     return len(present) > 1 and bool(np.ptp(present) > 0)
+
+
+def _stand_in(values: Floats, oldest: Floats, *, alike: bool) -> tuple[float, float]:
+    """The line that gives the oldest input this one's mean and, if they measure the same thing, its spread."""
+    both = ~np.isnan(values)
+    slope = values[both].std() / oldest[both].std() if alike and _varies(oldest[both]) else 0.0
+    return slope, values[both].mean() - slope * oldest[both].mean()
 
 
 def _tracks(values: Floats, readings: Floats) -> bool:

@@ -18,6 +18,8 @@ from wattcast.models.recent_errors import RecentErrors
 if TYPE_CHECKING:
     import lightgbm
 
+_SHARED_ABOVE = 10_000
+
 
 @dataclass(frozen=True)
 class Trees:
@@ -56,11 +58,14 @@ class Trees:
         }
 
         def train(cells: Bools, seed: int) -> "lightgbm.Booster":
+            if cells.sum() > _SHARED_ABOVE:
+                # Neighbouring slots say much the same, so each copy takes one colour of a chessboard.
+                cells = cells & (np.indices(cells.shape).sum(axis=0) % 2 == seed % 2)
             weights = np.where(cells & learnable, 1 / (1 + record.doubt), 0)
             rows = lightgbm.Dataset(features[cells], errors[cells] / size, weight=weights[cells] + 1e-9)
             return lightgbm.train({**settings, "seed": seed % 2**31}, rows, self.rounds)
 
-        folds = Folds.train(panel.origins, panel.learnable, compute, train)
+        folds = Folds.train(panel.origins, panel.trainable, compute, train)
         recent = last_year(panel.origins)
         change, unseen = folds.hindcast(recent, lambda booster: _predict(booster, features[-len(recent) :]), compute)
         hindcast = _changed(record.at(recent.numbers), size * change, base)
@@ -114,7 +119,7 @@ def _features(panel: Panel, forecast: Forecast, recent: RecentErrors) -> Floats:
         panel.day_share,
         panel.cycles_back,
         panel.origins.calendar.weekday[today] * panel.origins.has_days,
-        panel.origins.calendar.dates.dayofyear.to_numpy()[today],
+        panel.origins.calendar.dates.day_of_year.to_numpy()[today],
         *(kind[today] for kind in (days.holiday, days.year_end, days.daylight_saving)),
         days.off[panel.day_of(near)],
         *recent.features(panel.origins)[:4],

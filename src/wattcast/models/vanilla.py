@@ -10,11 +10,14 @@ from scipy import sparse
 
 from wattcast.data.history import Bools, Floats, Ints
 from wattcast.data.origins import Origins
+from wattcast.data.step import YEAR
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Forecast, Static
 from wattcast.models.folds import Folds, last_year
 from wattcast.models.panel import Panel
 from wattcast.models.scales import Scales
+
+_TREND = 4  # the column after the powers of temperature
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,14 @@ class Vanilla:
         panel = Panel(origins.for_leads(origins.leads[origins.leads < origins.schedule.spacing]), scales)
         columns, outcomes = _columns(panel), panel.origins.outcomes.ravel()
 
+        # The slight ridge leaves a month that was never seen with the terms that all months share.
+        ridge = np.append(np.full(4, 1e-9), np.full(columns.shape[1] - 4, 1e-3))
+        # Within a year, a trend cannot be told from the season.
+        if origins.days_read * origins.slots * origins.step.mean_seconds < YEAR:
+            ridge[_TREND] = 1e12
+
         def solve(cells: Bools, seed: int = 0) -> Floats:
             rows = columns[cells.ravel()]
-            # The slight ridge leaves a month that was never seen with the terms that all months share.
-            ridge = np.append(np.full(4, 1e-9), np.full(rows.shape[1] - 4, 1e-3))
             return np.linalg.solve((rows.T @ rows).toarray() + np.diag(ridge), rows.T @ outcomes[cells.ravel()])
 
         recent = last_year(origins)

@@ -52,7 +52,9 @@ class WeatherError:
 
     def either_way(self, origins: Origins, everywhere: bool) -> list[Origins]:
         """These origins with their forecast temperatures one standard error higher, and lower; none if none is."""
-        changes = {name: self.sizes * (everywhere | origins.is_forecast(name)) for name in self.stations}
-        if not any(change.any() for change in changes.values()):
+        if not everywhere and not any(origins.is_forecast(name).any() for name in self.stations):
             return []
-        return [origins.shifted({name: sign * change for name, change in changes.items()}) for sign in (1, -1)]
+        return [
+            origins.shifted(dict.fromkeys(self.stations, sign * self.sizes), forecasts_only=not everywhere)
+            for sign in (1, -1)
+        ]

@@ -21,8 +21,10 @@ from wattcast.models.compute import Compute
 from wattcast.models.registry import model_named
 from wattcast.models.thinned import anchor_leads
 from wattcast.power import notes, timing
-from wattcast.power.results import BacktestResult, SeriesBacktest
+from wattcast.power.results import BacktestResult
+from wattcast.power.series_results import SeriesBacktest
 from wattcast.power.timing import Duration
+from wattcast.report.saving import Destinations, PathName
 
 BASELINES = ("naive", "vanilla")
 
@@ -57,6 +59,8 @@ def backtest(
     refit: Duration = "never",
     benchmark: str | None = None,
     weather_error: str | None = None,
+    output: PathName | None = None,
+    report: PathName | None = None,
     seed: int = 0,
     jobs: int | None = None,
     device: str = "auto",
@@ -68,10 +72,18 @@ def backtest(
         name: model_named(name, notes.weather_errors(weather_error, "forecasts")) for name in (*asked, *BASELINES)
     }
     compute = Compute.of(seed, jobs, device)
-    histories = read(source, benchmark=benchmark, **reading)
-    tests = [_plan(history, test, until, horizon, every, gate, delay, refit) for history in histories]
+    destinations = Destinations.checked(output, report, source, reading.get("weather"))
+    histories = [source] if isinstance(source, History) else read(source, benchmark=benchmark, **reading)
+    tests, parts = [], []
+    for history in histories:
+        with notes.naming(history):
+            tests.append(_plan(history, test, until, horizon, every, gate, delay, refit))
+            notes.check_weather_error(weather_error, tests[-1].origins[:1])
     rival = f"{benchmark} (benchmark)" if benchmark in models else benchmark
-    return BacktestResult([_backtest_series(each, asked, models, rival, compute) for each in tests])
+    for each in tests:
+        with notes.naming(each.grid.history):
+            parts.append(_backtest_series(each, asked, models, rival, compute))
+    return BacktestResult(parts).saved(destinations)
 
 
 def _plan(
@@ -105,13 +117,16 @@ def _plan(
         start, grid, steps, spacing, timing.notice_of(gate, grid), timing.delay_of(delay, grid)
     )
     origins = Origins.starting(grid, schedule, np.arange(start, end, spacing))
+    # An origin in a skipped hour would be issued at the same instant as the next one.
+    origins = origins[np.diff(grid.rows(origins.starts), append=len(grid.positions)) > 0]
     if origins.per_cycle * len(anchor_leads(origins[:1])) > _MOST_LEADS_A_DAY:
         raise InputError(
             f"--every {every} with this horizon needs more than {_MOST_LEADS_A_DAY:,} regressions. "
             "Give a longer --every or a shorter --horizon."
         )
     never = str(refit).strip().lower() == "never"
-    return _Test(grid, origins, end, spacing, None if never else timing.steps_in(refit, grid, "--refit", exact=False))
+    interval = None if never else timing.steps_in(refit, grid, "--refit", exact=False)
+    return _Test(grid, origins, end, spacing, interval if interval and interval <= np.ptp(origins.starts) else None)
 
 
 def _backtest_series(
@@ -119,14 +134,24 @@ def _backtest_series(
 ) -> SeriesBacktest:
     grid, origins, history = test.grid, test.origins, test.grid.history
     instants = Instants(grid, origins, test.end)
-    tables, sentences = [], []
+    rivals = history.benchmark[instants.row] if rival and history.benchmark is not None else None
+    actual = history.readings[instants.row]
+    if not np.isfinite(actual).any():
+        raise InputError(f"{history.source}: no forecast would cover a usable reading. Give a longer --horizon.")
+    if rival and (rivals is None or not np.isfinite(rivals + actual).any()):
+        raise InputError(
+            f"{history.source}: --benchmark {rival} has no value in the test period. Give another --until."
+        )
+    tables, sentences = [], notes.on_new_inputs(origins[:1]) if test.refit is None else []
     for name, model in models.items():
         predicted, fitted = roll(name, model, origins, test.refit, compute)
         tables.append(instants.table(name, instants.pick(predicted.values), instants.pick(predicted.quantiles)))
         sentences += notes.on_short_history(name, fitted, grid)
-    if rival and history.benchmark is not None:
-        tables.append(instants.table(rival, history.benchmark[instants.row]))
-    rows = pd.concat([table.assign(actual=history.readings[instants.row]) for table in tables], ignore_index=True)
+    if rival and rivals is not None:
+        tables.append(instants.table(rival, rivals))
+        if lacking := int((np.isnan(rivals) & np.isfinite(actual)).sum()):
+            sentences.append(f"{rival} lacks {lacking:,} of the values scored; its test is on those that it has.")
+    rows = pd.concat([table.assign(actual=actual) for table in tables], ignore_index=True)
 
     groups = pd.DataFrame(
         {
@@ -136,14 +161,13 @@ def _backtest_series(
             "day_type": grid.calendar.day_type[grid.positions[instants.row] // grid.slots] if grid.has_days else None,
         }
     )
-    errors = scores.errors_of(rows.join(pd.concat([groups] * len(tables), ignore_index=True)))
-    if rival and rival not in errors["model"].to_numpy():
-        raise InputError(f"{history.source}: --benchmark {rival} has no value in the test period.")
+    labels = groups.assign(in_whole_day=instants.in_whole_day & grid.step.sub_daily)
+    errors = scores.errors_of(rows.join(pd.concat([labels] * len(tables), ignore_index=True)))
     by = {
         group: scores.summarise(errors.sort_values(group, kind="stable"), ["model", group])
         for group in map(str, groups)
     }
-    weather, share = _weather_used(origins)
+    weather, share = _weather_used(origins, origins if test.refit else origins[:1])
     sentences += [
         _WEATHER_NOTES[weather].format(share),
         *filter(None, [scores.why_no_mape(rows["actual"][: len(groups)])]),
@@ -168,8 +192,7 @@ def _scores(errors: pd.DataFrame, test: _Test) -> pd.DataFrame:
     table, grid = scores.summarise(errors, ["model"]), test.grid
     yardstick = scores.naive_error(grid.readings[: test.origins.known[0]], grid.season * grid.slots)
     table.insert(5, "mase", table["mae"] / yardstick)
-    peaks = scores.peak_errors(scores.daily_peaks(errors))
-    return table.join(peaks if grid.step.sub_daily else peaks * np.nan, on="model")
+    return table.join(scores.peak_errors(scores.daily_peaks(errors[errors["in_whole_day"]])), on="model")
 
 
 def _days(errors: pd.DataFrame, grid: Grid) -> pd.DataFrame:
@@ -182,9 +205,9 @@ def _days(errors: pd.DataFrame, grid: Grid) -> pd.DataFrame:
     return days.assign(day_type=grid.calendar.day_type[cycles], holiday=grid.calendar.holiday_name[cycles])
 
 
-def _weather_used(origins: Origins) -> tuple[Literal["none", "observed", "forecast", "mixed"], float]:
+def _weather_used(origins: Origins, trained: Origins) -> tuple[Literal["none", "observed", "forecast", "mixed"], float]:
     """Temperature decides where there is one: it is the weather that matters to load."""
-    names = origins.input_names("temperature", ahead=True) or origins.input_names(*WEATHER_KINDS, ahead=True)
+    names = trained.input_names("temperature", ahead=True) or trained.input_names(*WEATHER_KINDS, ahead=True)
     if not names:
         return "none", 0.0
     share = float(np.mean([origins.is_forecast(name)[:, origins.notice_steps :].mean() for name in names]))

@@ -50,4 +50,6 @@ def _effects(origin: Origins, scales: Scales) -> Floats:
     usual = np.einsum("lo,loc->lc", ordinary.T / np.maximum(ordinary.sum(axis=0), 1)[:, None], columns)
     effects, causes = (coming - usual) * coefficients, np.array(design.causes)
     level = mean_of_present(np.where(ordinary, past.outcomes, np.nan), axis=0)
+    # A slot that has never been read has only the recent level to go by.
+    level = np.where(np.isnan(level), scales.target.invert(panel.level[-1]), level)
     return np.array([level, *(effects[:, causes == cause].sum(axis=1) for cause in (WEATHER, CALENDAR, OTHER))])

@@ -8,7 +8,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from wattcast.data.history import History
+from wattcast.data.history import WEATHER_KINDS
 from wattcast.data.reading import ReadOptions, Source, read
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
@@ -20,8 +20,11 @@ from wattcast.models.registry import model_named
 from wattcast.power import live, notes
 from wattcast.power.drivers import drivers
 from wattcast.power.peaks import peaks_of
-from wattcast.power.results import ForecastResult, SeriesForecast
+from wattcast.power.results import ForecastResult
+from wattcast.power.series_results import SeriesForecast
 from wattcast.power.timing import Duration
+from wattcast.power.track_record import with_track_records
+from wattcast.report.saving import Destinations, PathName
 
 _PATHS = 2000
 
@@ -36,6 +39,8 @@ def forecast(
     delay: Duration | None = None,
     shift: Names | Mapping[str, float] | None = None,
     weather_error: str | None = None,
+    output: PathName | None = None,
+    report: PathName | None = None,
     seed: int = 0,
     jobs: int | None = None,
     device: str = "auto",
@@ -45,10 +50,19 @@ def forecast(
     name = model.strip().lower()
     chosen = model_named(name, notes.weather_errors(weather_error, "all"))
     compute = Compute.of(seed, jobs, device)
-    plans = [live.plan(history, for_, horizon, gate, delay) for history in read(source, **reading)]
-    return ForecastResult(
-        [_forecast_series(plan, name, chosen, _shifts(shift, plan.grid.history, name), compute) for plan in plans]
-    )
+    destinations = Destinations.checked(output, report, source, reading.get("weather"))
+    plans, shifts, parts = [], [], []
+    for history in read(source, **reading):
+        with notes.naming(history):
+            plans.append(plan := live.plan(history, for_, horizon, gate, delay))
+            shifts.append(_shifts(shift, plan, name))
+            notes.check_weather_error(weather_error, plan.origin)
+    for plan, changes in zip(plans, shifts, strict=True):
+        with notes.naming(plan.grid.history):
+            parts.append(_forecast_series(plan, name, chosen, changes, compute))
+    if destinations.report:
+        parts = with_track_records(parts, plans, gate, weather_error, compute)
+    return ForecastResult(parts).saved(destinations)
 
 
 def _forecast_series(
@@ -78,6 +92,8 @@ def _forecast_series(
             *history.notes,
             *notes.on_holidays(plan.grid),
             *plan.notes,
+            *notes.on_new_inputs(plan.origin),
+            *_peak_notes(instants),
             *notes.on_short_history(name, fitted, plan.grid),
             *_weather_notes(fitted, shifts, beyond),
         ],
@@ -91,10 +107,11 @@ def _forecast_series(
     )
 
 
-def _shifts(shift: Names | Mapping[str, float] | None, history: History, model: str) -> dict[str, float]:
+def _shifts(shift: Names | Mapping[str, float] | None, plan: live.Live, model: str) -> dict[str, float]:
     """`temperature` stands for every station."""
     texts = [f"{name}={amount}" for name, amount in shift.items()] if isinstance(shift, Mapping) else listed(shift)
-    coming = [column for column in history.inputs if column.ahead and column.kind != "holiday"]
+    used = plan.origin.input_names(*WEATHER_KINDS, "forecast", "other", ahead=True)
+    coming = [column for column in plan.grid.history.inputs if column.name in used]
     shifts: dict[str, float] = {}
     for text in texts:
         wanted, _, number = text.rpartition("=")
@@ -108,11 +125,16 @@ def _shifts(shift: Names | Mapping[str, float] | None, history: History, model: 
         found = [each for each in coming if wanted in (each.name.lower(), "temperature" * (each.kind == "temperature"))]
         if not found:
             known = ", ".join(repr(column.name) for column in coming) or "none"
-            raise InputError(f"--shift {text} names no input with values for the period forecast. Those are: {known}.")
+            raise InputError(f"--shift {text} names no input that is used for the period forecast. Those are: {known}.")
         if model == "naive" or (model == "vanilla" and found[0].kind != "temperature"):
             raise InputError(f"--shift {text} cannot apply: the model {model} does not use that input.")
         shifts |= {column.name: amount for column in found}
     return shifts
+
+
+def _peak_notes(instants: Instants) -> list[str]:
+    days = instants.time[~instants.in_whole_day].strftime("%Y-%m-%d").unique()
+    return [f"Only part of {day} is forecast, so its peak is the highest of those hours." for day in days]
 
 
 def _weather_notes(fitted: FittedCalibrated, shifts: dict[str, float], beyond: list[pd.Timestamp]) -> list[str]:

@@ -34,18 +34,22 @@ def plan(
     gate: str | None,
     delay: timing.Duration | None,
 ) -> Live:
-    grid = Grid(history)
-    end, notice = timing.readings_end(grid), timing.notice_of(gate, grid)
+    end = timing.readings_end(Grid(history))
+    grid = Grid(timing.reaching(history, end))
+    notice = timing.notice_of(gate, grid)
     start, steps, notes = _period(grid, end, day, horizon, at_midnight=gate is not None)
     history = timing.reaching(history, start + steps)
     grid = Grid(history)
     schedule = timing.schedule_through(start, grid, steps, grid.slots, notice, timing.delay_of(delay, grid))
     origin = Origins.starting(grid, schedule, np.array([start]))
-    if origin.known[0] > end:
-        schedule = replace(schedule, delay=_lateness(grid, origin, end))
+    if origin.known[0] < end and delay is None:
+        notes.append("Readings from the issue time on are not used.")
+    usable = _usable_end(grid, min(end, int(origin.known[0])))
+    if origin.known[0] > usable:
+        schedule = replace(schedule, delay=_lateness(grid, origin, usable))
         notes.append(
-            f"The readings end {schedule.delay} before the issue time, so the model is trained and calibrated "
-            "for that distance."
+            f"The usable readings end {schedule.delay} before the issue time, so the model is trained and "
+            "calibrated for that distance."
         )
     rows = np.arange(*grid.rows(np.array([start, start + steps])))
     if gate is None and start >= end:
@@ -66,12 +70,13 @@ def _period(
                 f"--for {day} is out of reach: the readings run from {times[0]:%Y-%m-%d} to "
                 f"{times[grid.rows(np.array(end - 1))]:%Y-%m-%d}. Give a day within or soon after them."
             )
-        return start, steps, ["Readings from the issue time on are not used."] if start < end else []
+        return start, steps, []
     given = np.flatnonzero(
         np.any([_given(each, grid.history, _NOW) for each in grid.history.inputs if each.ahead], axis=0)
     )
     covered = int(grid.positions[given[-1]]) + 1 if len(given) else 0
-    start = midnight if at_midnight else end
+    # Where the clock changes, the next row is not the next position.
+    start = midnight if at_midnight else int(grid.positions[timing.rows_read(grid.history)])
     if covered <= start:
         # A horizon of less than a day means the next hours, not the first hours of tomorrow.
         return (start if steps < grid.slots else midnight), steps, []
@@ -80,6 +85,12 @@ def _period(
     most = 14 * grid.slots if grid.has_days else timing.longest_horizon(grid)
     cut = ["The inputs run further than is forecast at once; --for and --horizon choose another period."]
     return start, min(covered - start, most), cut if covered - start > most else []
+
+
+def _usable_end(grid: Grid, end: int) -> int:
+    """A few missing or rejected readings before `end` are filled in; over half a day of them is a late meter."""
+    usable = int(np.flatnonzero(np.isfinite(grid.readings[:end])).max(initial=end - 1)) + 1
+    return usable if end - usable > grid.slots / 2 else end
 
 
 def _lateness(grid: Grid, origin: Origins, end: int) -> Step:

@@ -1,6 +1,11 @@
 """What a forecast or backtest assumed, in plain sentences."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from wattcast.data.grid import Grid
+from wattcast.data.history import History
+from wattcast.data.origins import FEWEST_DAYS, Origins
 from wattcast.errors import InputError
 from wattcast.models.calibrated import FittedCalibrated, WeatherErrors
 
@@ -11,6 +16,31 @@ def weather_errors(choice: str | None, default: WeatherErrors) -> WeatherErrors:
     if choice not in choices:
         raise InputError(f"--weather-error {choice!r} is not understood. Give typical or none.")
     return choices[choice]
+
+
+def check_weather_error(choice: str | None, origins: Origins) -> None:
+    if choice == "typical" and not origins.input_names("temperature", ahead=True):
+        raise InputError("--weather-error typical cannot apply: no temperature is used ahead. Leave it out.")
+
+
+@contextmanager
+def naming(history: History) -> Iterator[None]:
+    """Say which of several series a refusal is about."""
+    try:
+        yield
+    except InputError as error:
+        if history.series is None:
+            raise
+        raise InputError(f"{error} This is about the series {history.series!r}.") from None
+
+
+def on_new_inputs(first: Origins) -> list[str]:
+    if not first.too_new:
+        return []
+    return [
+        f"Not used, having under {FEWEST_DAYS + first.reach} {_cycles(first)} of history before "
+        f"{first.issued[0]:%Y-%m-%d}: {', '.join(map(repr, first.too_new))}."
+    ]
 
 
 def on_holidays(grid: Grid) -> list[str]:
@@ -25,6 +55,9 @@ def on_holidays(grid: Grid) -> list[str]:
 def on_short_history(name: str, fitted: FittedCalibrated, grid: Grid) -> list[str]:
     if not fitted.left_out:
         return []
-    unit = "days" if grid.has_days else "rows"
-    parts = "; ".join(f"the {model.name} (needs {model.needs} {unit})" for model in fitted.left_out)
+    parts = "; ".join(f"the {model.name} (needs {model.needs} {_cycles(grid)})" for model in fitted.left_out)
     return [f"The history is short, so {name} leans on its regressions and leaves out: {parts}."]
+
+
+def _cycles(time: Grid | Origins) -> str:
+    return "days" if time.has_days else "rows"

@@ -24,8 +24,9 @@ def steps_in(duration: Duration, grid: Grid, option: str, *, exact: bool = True)
     else:
         length = Step.parse(text, option)
         ratio = length.mean_seconds / grid.step.mean_seconds
-        same_kind = bool(length.months) == bool(grid.step.months)
-        if exact and same_kind and not ratio.is_integer():
+        # Months and years are taken to the nearest day or week, having no whole number of either.
+        roughly = length.months and not grid.step.months
+        if exact and not roughly and not ratio.is_integer():
             raise InputError(f"{option} {duration} is not a whole number of the file's {grid.step} steps.")
         steps = round(ratio / grid.slots) * grid.slots if length.months else round(ratio)
     if steps < 1:
@@ -60,9 +61,11 @@ def notice_of(gate: str | None, grid: Grid) -> Step:
 def delay_of(delay: Duration | None, grid: Grid) -> Step:
     if delay is None:
         return NO_TIME
-    if re.fullmatch(r"\d{1,6}", text := str(delay).strip()):
-        return grid.step * int(text)
-    return Step.parse(text, "--delay")
+    text, times = str(delay).strip(), grid.history.times
+    length = grid.step * int(text) if re.fullmatch(r"\d{1,9}", text) else Step.parse(text, "--delay")
+    if length.mean_seconds >= len(times) * grid.step.mean_seconds:
+        raise InputError(f"--delay {delay} would withhold every reading. Give a shorter one.")
+    return length
 
 
 def schedule_through(start: int, grid: Grid, horizon: int, every: int, notice: Step, delay: Step) -> Schedule:
@@ -74,7 +77,7 @@ def schedule_through(start: int, grid: Grid, horizon: int, every: int, notice: S
 def position_of(day: str | date, grid: Grid, option: str) -> int:
     """The first position of the day, or of the longer row that holds it; it may lie outside the grid."""
     try:
-        stamp = pd.Timestamp(day if isinstance(day, date) else date.fromisoformat(day.strip()))
+        stamp = pd.Timestamp(day if isinstance(day, date) else date.fromisoformat(str(day).strip()))
     except ValueError:
         raise InputError(f"{option} {day!r} is not a date. Give year-month-day, such as 2025-07-31.") from None
     first = grid.calendar.dates[0]
@@ -83,12 +86,16 @@ def position_of(day: str | date, grid: Grid, option: str) -> int:
     return (stamp.date() - first.date()).days * DAY // grid.step.seconds
 
 
+def rows_read(history: History) -> int:
+    """How many rows there are up to the last reading, usable or not."""
+    if not np.isfinite(history.readings).any():
+        raise InputError(f"{history.source} has no usable reading of {history.target!r} to learn from.")
+    return int(np.flatnonzero(np.isfinite(history.actual))[-1]) + 1
+
+
 def readings_end(grid: Grid) -> int:
     """The position after the last reading."""
-    read = np.flatnonzero(np.isfinite(grid.history.actual))
-    if not np.isfinite(grid.history.readings).any():
-        raise InputError(f"{grid.history.source} has no usable reading of {grid.history.target!r} to learn from.")
-    return int(grid.reached(read[-1:] + 1)[0])
+    return int(grid.reached(np.array(rows_read(grid.history))))
 
 
 def reaching(history: History, position: int) -> History:
