@@ -12,7 +12,7 @@ from scipy.linalg.lapack import dpotrf, dtrtrs
 
 from wattcast.data.history import Bools, Floats, Ints
 
-BLOCK = 96
+BLOCK = 80
 _HUBER = 2.0
 _NOISE_KEEP = 0.6
 
@@ -49,14 +49,14 @@ def run(moments: Moments, rows: Rows, ridge: Floats, keep: float, until: int) ->
     """The moments before row number `until`, a block's start, and `[1 + variant, row]` predictions and leverages."""
     count, width = rows.columns.shape
     predictions, leverages = np.zeros((2, 1 + len(rows.variants), count))
-    kept = moments
+    kept, penalty = moments, np.diag(ridge).T
     for start in range(-(rows.first % BLOCK), count, BLOCK):
         if rows.first + start == until:
             kept = moments
         a, b = max(start, 0), min(start + BLOCK, count)
         low, high = np.searchsorted(rows.settled, [a, start + BLOCK])
         # In these coordinates the coefficients known at the block's start have unit covariance.
-        factor = dpotrf(moments.products[:width, :width] + np.diag(ridge).T, lower=1, overwrite_a=1, clean=0)[0]
+        factor = dpotrf(moments.products[:width, :width] + penalty, lower=1, overwrite_a=1, clean=0)[0]
         white = _whiten(factor, np.vstack([rows.columns[a : max(b, high)], moments.products[width, :width]]))
         learned, coefficients = white[: b - a], white[-1]
         covariance = white[:-1] @ learned.T
@@ -91,8 +91,10 @@ def _whiten(factor: Floats, columns: Floats) -> Floats:
 
 def _innovate(covariance: Floats, residuals: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Each row's standardised error given the rows before it."""
-    system = covariance * weights * weights[:, None] + np.eye(len(weights))
-    factor = dpotrf(system.T, lower=1, overwrite_a=1)[0]
+    system = np.multiply.outer(weights, weights)
+    system *= covariance
+    system.ravel()[:: len(weights) + 1] += 1
+    factor = dpotrf(system.T, lower=1, overwrite_a=1, clean=0)[0]
     return factor, dtrtrs(factor, weights * residuals, lower=1)[0]
 
 

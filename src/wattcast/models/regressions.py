@@ -1,5 +1,6 @@
 """A bank of adaptive regressions: one for each lead and each time of day at which forecasts are issued."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +11,8 @@ from wattcast.data.origins import Origins
 from wattcast.models.recursive import BLOCK, Moments, Rows, run
 
 _LEADS_AT_ONCE = 24
+# SciPy's LAPACK calls hold Python's lock. Two banks at once would only delay each other, and all that waits on them.
+_one_at_a_time = threading.Lock()
 
 
 @dataclass
@@ -68,7 +71,8 @@ class Regressions:
                 leads = seen.leads[first : first + _LEADS_AT_ONCE]
                 part = walk[walk.numbers % daily == phase].for_leads(leads)
                 others = [design(view[asked].for_leads(leads)) for view in views[1:] if asked.any()]
-                result = self._run(moments, part, design(part), others, resume)
+                with _one_at_a_time:
+                    result = self._run(moments, part, design(part), others, resume)
                 if asked.any():
                     results[:, :, asked, first : first + len(leads)] = result[:, :, -asked.sum() :]
         return replace(self, resume=resume, moments=moments), results[0], results[1]

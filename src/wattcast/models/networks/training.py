@@ -17,7 +17,7 @@ _callers_threads: list[int] = []
 
 @dataclass(frozen=True)
 class Training:
-    """Matrices learn by Muon and the rest by AdamW. The rate climbs for a tenth of the steps, then falls to 0."""
+    """Settings of AdamW. The rate climbs for a tenth of the steps, then falls to 0."""
 
     steps: int
     batch: int
@@ -55,21 +55,19 @@ def one_thread() -> Iterator[None]:
 
 def train(network: nn.Module, loss: Callable[[Tensor], Tensor], samples: int, settings: Training, seed: int) -> None:
     """Minimise `loss`, which gets a batch's sample numbers."""
-    parameters = list(network.parameters())
-    hidden = [index for index, each in enumerate(parameters) if each.ndim == 2 and min(each.shape) > 8]
-    rest = [index for index in range(len(parameters)) if index not in hidden]
+    parameters: list[Tensor] = list(network.parameters())
     means, squares = ([torch.zeros_like(each) for each in parameters] for _ in range(2))
-    counts = [torch.zeros((), device=parameters[0].device) for _ in rest]
-    # The optimiser classes would do the same, but importing their compiler takes longer than a training run.
+    counts = [torch.zeros((), device=each.device) for each in parameters]
+    # The AdamW class would do the same, but it imports PyTorch's compiler, which takes about a second.
     for step, batch in enumerate(_batches(samples, settings, seed).to(parameters[0].device)):
         rate = settings.rate * min((step + 1) / 0.1, (settings.steps - step) / 0.9) / settings.steps
         gradients = torch.autograd.grad(loss(batch), parameters)
         with torch.no_grad():
             adamw(
-                [parameters[index] for index in rest],
-                [gradients[index] for index in rest],
-                [means[index] for index in rest],
-                [squares[index] for index in rest],
+                parameters,
+                list(gradients),
+                means,
+                squares,
                 [],
                 counts,
                 fused=True,
@@ -81,9 +79,6 @@ def train(network: nn.Module, loss: Callable[[Tensor], Tensor], samples: int, se
                 eps=1e-8,
                 maximize=False,
             )
-            for index in hidden:
-                direction = _orthogonalise(means[index].lerp_(gradients[index], 0.1))
-                parameters[index].mul_(1 - rate * settings.decay * 1.6).sub_(direction, alpha=rate * 0.7)
 
 
 def _batches(samples: int, settings: Training, seed: int) -> Tensor:
@@ -91,14 +86,3 @@ def _batches(samples: int, settings: Training, seed: int) -> Tensor:
     drawn = settings.steps * settings.batch
     epochs = [torch.randperm(samples, generator=generator) for _ in range(-(-drawn // samples))]
     return torch.cat(epochs)[:drawn].view(settings.steps, settings.batch)
-
-
-def _orthogonalise(matrix: Tensor) -> Tensor:
-    """Muon's update (Jordan et al., 2024): Newton-Schulz steps that bring all singular values near 1."""
-    rows, columns = matrix.shape
-    wide = matrix.mT if rows > columns else matrix
-    wide = wide / (wide.norm() + 1e-7)
-    for _ in range(4):
-        gram = wide @ wide.mT
-        wide = torch.addmm(wide, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445)
-    return wide.mT * (rows / columns) ** 0.5 if rows > columns else wide
