@@ -92,7 +92,7 @@ def test_no_run_is_known_before_it_could_be(server):
     runs = temperature.runs
     valid, lead = history.times[runs.rows], runs.values // 100
     assert runs.issued.max() <= now
-    np.testing.assert_array_equal(((valid - runs.issued) / DAY)[lead > 0], lead[lead > 0])
+    np.testing.assert_array_equal(((valid - runs.issued + pd.Timedelta("6h")) / DAY)[lead > 0], lead[lead > 0])
     assert set(lead[runs.rows == 100]) == set(range(1, 8))
     assert (runs.issued[lead == 0] > now - pd.Timedelta("1min")).all()
     assert valid[lead == 0].max() == history.times[-1] == TODAY + 16 * DAY - pd.Timedelta("1h")

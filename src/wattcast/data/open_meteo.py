@@ -42,6 +42,7 @@ _LEADS = range(1, 8)
 _FIRST_OBSERVATION, _FIRST_RUN = date(1940, 1, 1), date(2024, 1, 1)
 _ARCHIVE_LAG = timedelta(7)
 _FRESH_SECONDS = 3600
+_PUBLICATION_SECONDS = 6 * 3600  # a lead counts from the start of a run, which comes out hours later
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Service:
             found.append(Hourly(name, times[ahead] - shift, values[ahead], fetched[ahead]))
             for lead in _LEADS:
                 times, values, fetched = _joined(runs, f"{variable}_previous_day{lead}")
-                issued = times - lead * DAY
+                issued = times - lead * DAY + _PUBLICATION_SECONDS
                 out = issued <= fetched  # beyond that, the service fills in from a run with a longer lead
                 found.append(Hourly(name, times[out] - shift, values[out], issued[out]))
         if all(np.isnan(hourly.values).all() for hourly in found):
