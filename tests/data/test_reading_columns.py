@@ -203,3 +203,53 @@ def test_excluded_periods():
 def test_options_that_cannot_be_used(save, options, message):
     table = frame(tz="UTC")
     assert message in refusal(table if "time" in options else save(table), **options)
+
+
+def assert_alike(long, wide):
+    assert [(h.series, h.target, h.repairs) for h in long] == [(h.series, h.target, h.repairs) for h in wide]
+    for ours, theirs in zip(long, wide, strict=True):
+        assert ours.times.equals(theirs.times)
+        np.testing.assert_array_equal(ours.actual, theirs.actual)
+        assert [(i.name, i.kind, i.ahead) for i in ours.inputs] == [(i.name, i.kind, i.ahead) for i in theirs.inputs]
+        np.testing.assert_array_equal([i.values for i in ours.inputs], [i.values for i in theirs.inputs])
+
+
+@pytest.mark.parametrize("meters", [[], ["007", "8"]])
+@pytest.mark.parametrize("interleaved", [False, True])
+def test_a_row_for_each_variable_gives_the_wide_result(save, meters, interleaved):
+    wide = frame("2024-10-25", tz="Europe/Berlin", temperature=np.arange(120) / 4, price=np.arange(120.0))
+    wide["time"] = wide.time.dt.tz_localize(None)  # so that 02:00 is there twice
+    wide.loc[110:, "load"] = np.nan
+    if meters:
+        wide = pd.concat([wide.assign(meter=name, load=wide.load + at) for at, name in enumerate(meters)])
+    long = wide.reset_index(drop=True).melt(["time", "meter"] if meters else "time", ignore_index=False).dropna()
+    long = long.sort_index(kind="stable") if interleaved else long
+    long["quality"] = np.resize(["good", "good", "good", "good", "estimated"], len(long))
+    for options in [{}, *([{"id": "meter"}] if meters else [])]:
+        assert_alike(read(save(long), tz="Europe/Berlin", **options), read(save(wide), tz="Europe/Berlin", **options))
+
+
+def test_variables_take_their_units_and_may_be_the_target():
+    long = frame(temperature=3.0).rename(columns={"load": "north"}).melt("time", var_name="tag")
+    history = one(long.assign(unit=long.tag.map({"north": "kWh", "temperature": "°C"})), target="north")
+    assert (history.unit, [item.name for item in history.inputs]) == ("kWh", ["temperature (°C)"])
+
+
+@pytest.mark.parametrize("labels", [["T1", "F2"], ["Snowy", "Hume"], ["wind", "solar"], ["load_a", "load_b"]])
+def test_stacked_meters_stay_series_whatever_they_are_called(labels):
+    long = pd.concat([frame(name=label) for label in labels])
+    assert [history.series for history in read(long)] == labels
+
+
+def test_a_stated_id_keeps_variables_as_series():
+    assert len(read(frame(temperature=3.0).melt("time"), id="variable")) == 2
+
+
+def test_a_code_is_not_the_target_and_an_hour_is_not_an_input():
+    assert one(frame(LOAD_TYPE=0).rename(columns={"load": "MW"})).target == "MW"
+    assert one(frame(MPRN=1001).rename(columns={"load": "Read Value"})).target == "Read Value"
+    assert one(frame(OPR_HR=np.arange(120) % 24 + 1)).inputs == ()
+
+
+def test_a_unit_may_be_run_into_the_name():
+    assert one(frame().rename(columns={"load": "GrossConsumptionMWh"})).unit == "MWh"

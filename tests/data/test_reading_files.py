@@ -17,7 +17,7 @@ from data.reading_samples import frame, input_of, noted, one, refusal
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from wattcast.data.reading import files, read
+from wattcast.data.reading import limits, read
 from wattcast.errors import InputError
 
 CLEAN = frame(temperature=np.tile([-1.5, 0.25, 12.0], 40))
@@ -229,10 +229,81 @@ def test_missing_file_folder_and_wrong_type(tmp_path):
 
 
 def test_limits_on_size(save, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", len(TEXT) - 1)
+    monkeypatch.setattr(limits, "MAX_BYTES", len(TEXT) - 1)
     assert "limit" in refusal(save(TEXT))
     assert "unpacked" in refusal(save(gzip.compress(TEXT.encode())))
     assert "unpacked" in refusal(save(zipped({"a.csv": TEXT})))
+
+
+def workbook(last_cell, value=1):
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="xlsxwriter") as book:
+        CLEAN.to_excel(book, sheet_name="Load", index=False)
+        book.sheets["Load"].write(last_cell, value, book.book.add_format({"bold": True}))
+    return buffer.getvalue()
+
+
+def test_a_far_cell_is_refused_unless_it_is_only_formatted(save):
+    message = refusal(save(workbook("XFD1048576")))
+    assert "row 1,048,576 and column 16,384" in message
+    assert "25,000,000 cells" in message
+    assert_clean(one(save(workbook("XFD1048576", None))))
+
+
+def test_cells_without_an_address_follow_the_one_before():
+    xml = b'<x:row r="9"/><x:row><x:c r="AA10"/><x:c t="n"><x:v>1</x:v></x:c></x:row><col min="99"/>'
+    assert limits.sheet_extent(xml) == (10, 28)
+
+
+@pytest.mark.parametrize("content", [TEXT, CLEAN.to_parquet()], ids=["text", "parquet"])
+def test_limit_on_cells_covers_all_that_a_zip_holds(save, monkeypatch, content):
+    monkeypatch.setattr(limits, "MAX_CELLS", 360)
+    assert_clean(one(save(content)))
+    assert "360 cells" in refusal(save(zipped({"a.dat": content, "b.dat": content})))
+
+
+def test_workbooks_in_a_zip_share_its_limit(save, monkeypatch):
+    book = workbook("D1", "notes")
+    monkeypatch.setattr(limits, "MAX_BYTES", 2 * sum(m.file_size for m in zipfile.ZipFile(io.BytesIO(book)).infolist()))
+    assert_clean(one(save(zipped({"a.xlsx": book}))))
+    assert "unpacked" in refusal(save(zipped({"a.xlsx": book, "b.xlsx": book})))
+
+
+def test_parquet_text_counts_for_every_row_that_holds_it(save, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
+    assert_clean(one(save(CLEAN.assign(remark="x" * 100).to_parquet())))
+    assert "unpacked" in refusal(save(CLEAN.assign(remark="x" * 1000).to_parquet()))
+
+
+def test_archives_inside_archives_and_other_workbooks_are_not_opened(save):
+    inner = zipped({"a.csv": TEXT})
+    assert "Unpack it" in refusal(save(zipped({"inner.zip": inner})))
+    assert "Unpack it" in refusal(save(zipped({"inner.xlsx": inner})))
+    assert "xlsx" in refusal(save(zipped({"content.xml": "<a/>"}), "book.ods"))
+
+
+@pytest.mark.parametrize(
+    "cells", [np.ones(120, complex), pd.arrays.SparseArray(np.ones(120))], ids=["complex", "sparse"]
+)
+def test_a_column_that_cannot_be_converted_is_named(cells):
+    assert "column 'odd'" in refusal(CLEAN.assign(odd=cells))
+
+
+def test_columns_of_lists_or_bytes_are_passed_over(save):
+    odd = pl.from_pandas(CLEAN).with_columns(raw=pl.lit(b"\xff"), many=pl.lit([1, 2]))
+    assert_clean(one(odd))
+    odd.write_parquet(path := save(""))
+    assert_clean(one(path))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_names_keep_their_spelling_in_a_short_file(save, encoding):
+    text = "time;Zähler €\n" + "".join(f"2024-01-01 0{hour}:00;12\n" for hour in range(3))
+    assert one(save(text, encoding=encoding)).target == "Zähler €"
+
+
+def test_a_footer_that_counts_the_rows(save):
+    assert_clean(one(save(TEXT + "120 lines,,\n")))
 
 
 def test_limit_on_columns(save):

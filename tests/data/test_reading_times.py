@@ -118,7 +118,8 @@ def test_berlin_offsets_keep_both_two_oclocks(save):
     assert_same(history, truth)
     assert (history.times.day == 27).sum() == 25
     assert (str(history.times.tz), history.zone) == ("Europe/Berlin", None)
-    assert noted(history, "Europe/Berlin")
+    assert noted(history, "+01:00 and +02:00")
+    assert not noted(history, "Berlin")
 
 
 def test_an_unusual_zone_is_found_from_its_offsets(save):
@@ -354,3 +355,55 @@ def test_local_times_return_to_their_instants(zone, start, freq, stamps):
     truth = three_days(start, freq, zone)
     written = (truth.time + pd.Timedelta(freq) * int(stamps == "end")).dt.strftime("%Y-%m-%d %H:%M")
     assert_same(one(truth.assign(time=written), tz=zone, stamps=stamps), truth)
+
+
+def test_the_filler_is_dropped_and_not_a_neighbour_that_resembles_one():
+    load = demand(72)
+    load[24:28] = [11449, 11313, 11176, 11041]  # the second is a rounded mean; the third is nearly one
+    days = pd.date_range(CHANGES["spring"], periods=3).repeat(24)
+    history = one(pd.DataFrame({"date": days, "hour": np.arange(72) % 24 + 1, "load": load}), tz=NEW_YORK)
+    np.testing.assert_array_equal(history.actual, np.delete(load, 25))
+
+
+def test_a_header_in_central_european_time_holds_for_customers_elsewhere():
+    history = one(frame("2024-07-10").rename(columns={"time": "Start (CET)"}), tz="Europe/Helsinki")
+    assert history.times[0].isoformat() == "2024-07-10T01:00:00+03:00"
+
+
+def test_the_step_is_that_of_the_readings():
+    sparse = frame(freq="15min", load_forecast=1.0)
+    sparse.loc[1::2, "load"] = np.nan
+    history = one(sparse)
+    assert (history.step, history.repairs) == (Step(1800), ())
+    np.testing.assert_array_equal(history.actual, sparse.load[::2])
+
+
+def test_dates_that_a_spreadsheet_turned_round_are_refused():
+    truth = frame("2024-01-01", 60, "D")
+    written = [f"{day:%m/%d/%Y}" if day.day <= 12 else f"{day:%d/%m/%Y}" for day in truth.time]
+    assert "swapped" in refusal(truth.assign(time=written))
+    by_text = truth.assign(time=truth.time.dt.strftime("%d/%m/%Y")).sort_values("time")
+    assert_same(one(by_text), truth)
+
+
+@pytest.mark.parametrize(
+    "written", ["{} de enero de 2024", "lundi {} janvier 2024", "martes, {} ene 2024", "{}. Jän 2024", "Jan {}th, 2024"]
+)
+def test_dates_in_words(written):
+    truth = frame("2024-01-10", 9, "D")
+    assert_same(one(truth.assign(time=[written.format(day) for day in truth.time.dt.day])), truth)
+
+
+@pytest.mark.parametrize("written", ["{:02}-{:02}", "{:02}\xa0-\xa0{:02}", "{}h00", "{}:00\xa0to {}:00"])
+def test_hours_as_ranges_or_with_a_letter(written):
+    truth = frame()
+    hours = [written.format(hour, hour + 1) for hour in truth.time.dt.hour]
+    assert_same(one(pd.DataFrame({"date": truth.time.dt.date, "hour": hours, "load": truth.load})), truth)
+
+
+def test_a_days_total_beside_its_hours_is_not_an_input():
+    truth = frame()
+    days = pd.DataFrame(truth.load.to_numpy().reshape(5, 24), columns=[f"Hour Ending {n}" for n in range(1, 25)])
+    history = one(days.assign(Total=days.sum(axis=1), date=truth.time[::24].to_numpy()))
+    assert_same(history, truth)
+    assert history.inputs == ()

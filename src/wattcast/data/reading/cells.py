@@ -15,6 +15,7 @@ import pyarrow.csv
 
 from wattcast.data.reading import names
 from wattcast.data.reading.dates import STARTS_WITH_DATE
+from wattcast.data.reading.limits import Allowance
 from wattcast.data.reading.options import ReadOptions
 from wattcast.data.reading.table import Table, column_names, key
 from wattcast.errors import InputError
@@ -35,7 +36,7 @@ class _Head:
     length: int  # rows above the data
 
 
-def from_text(utf8: bytes, name: str, options: ReadOptions) -> Table:
+def from_text(utf8: bytes, name: str, options: ReadOptions, allowance: Allowance) -> Table:
     opening = utf8[: 2**20].decode(errors="ignore")
     if "\0" in opening[:200]:
         raise InputError(f"{name} is not plain text. If it is UTF-16, give --encoding utf-16-le.")
@@ -47,6 +48,7 @@ def from_text(utf8: bytes, name: str, options: ReadOptions) -> Table:
         head = _find_head([row for row, _ in sample], name)
         above = lines[: sample[head.length - 1][1]] if head.length else []
         body = memoryview(utf8)[len("".join(above).encode()) :]
+        allowance.add_cells(_count(body, "\r" if lines[0].endswith("\r") else "\n"), len(head.names), name)
         table = None
         # Arrow is the fast parser, but takes neither ragged rows nor a space before a quote.
         if separator != " " and f'{separator} "' not in opening:
@@ -65,6 +67,12 @@ def from_text(utf8: bytes, name: str, options: ReadOptions) -> Table:
 def from_cells(rows: Sequence[Sequence[str]], name: str) -> Table:
     head = _find_head(rows[:_SAMPLE_ROWS], name)
     return _from_rows(rows[head.length :], head, name)
+
+
+def _count(body: memoryview, character: str) -> int:
+    """In pieces that stay in the processor's cache, which is several times faster than `bytes.count`."""
+    codes = np.frombuffer(body, np.uint8)
+    return sum(int(np.count_nonzero(codes[at : at + 2**18] == ord(character))) for at in range(0, len(codes), 2**18))
 
 
 def _separator(lines: list[str]) -> str:

@@ -197,8 +197,8 @@ def _clock_change_notes(
                 f"If it does follow that clock, give --file-tz {zone} to drop such rows.",
             )
         notes.append(
-            f"{table.name}: dropped {reading.skipped.sum()} row(s) in hours that the clock skipped, "
-            f"from row {table.rows[first]}."
+            f"{table.name}: dropped {reading.skipped.sum()} row(s), from row {table.rows[first]}, "
+            "that only fill an hour which the clock skipped."
         )
     twofold = stamps.wall[rows][reading.twofold]
     if len(np.unique(twofold)) < len(twofold):
@@ -252,14 +252,18 @@ class _Reading:
 
     def is_padded(self, values: Floats) -> bool:
         """Whether the rows in skipped hours are mere filler: empty, zero, or made from their neighbours."""
+        return self._unlike_filler(values) <= 1e-4
+
+    def _unlike_filler(self, values: Floats) -> float:
         fake, real = np.flatnonzero(self.skipped), np.flatnonzero(~self.skipped & ~np.isnan(values))
         if not len(fake) or not len(real):
-            return True
+            return 0
         after = np.searchsorted(real, fake).clip(1, len(real) - 1)
         made = [0 * fake, np.interp(fake, real, values[real]), values[real[after - 1]], values[real[after]]]
-        filler = np.isnan(values[fake]) | np.isclose(values[fake], made, rtol=1e-4, atol=0).any(axis=0)
-        return bool(filler.mean() >= 0.5)
+        off = np.abs(values[fake] - made).min(axis=0) / np.maximum(np.abs(values[fake]), 1e-300)
+        return float(np.quantile(np.nan_to_num(off), 0.5, method="lower"))
 
-    def faults(self, values: Floats) -> tuple[int, bool, int]:
-        """What speaks against this reading, gravest first."""
-        return self._clashes(~np.isnan(values)), not self.is_padded(values), int(self.skipped.sum())
+    def faults(self, values: Floats) -> tuple[int, bool, int, float]:
+        """What speaks against this reading, gravest first. Beside filler, a real reading can look like filler too."""
+        clashes = self._clashes(~np.isnan(values))
+        return clashes, not self.is_padded(values), int(self.skipped.sum()), self._unlike_filler(values)

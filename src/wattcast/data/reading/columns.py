@@ -16,6 +16,7 @@ from wattcast.data.reading.time_columns import holds_dates
 from wattcast.errors import InputError
 
 _CERTAIN_ID = r"unique id|item id|series( id)?"
+_CODES = r"(type|status|quality|flag|version)$"  # as in LOAD_TYPE
 # In order: the first of these that fits any column decides.
 _TARGET_NAMES = (
     lambda name: names.is_just(without_unit(name), r"y|target"),
@@ -23,6 +24,7 @@ _TARGET_NAMES = (
     lambda name: names.says(name, names.LOAD) and not names.says(name, names.PRICE),
     lambda name: names.says(name, names.OUTPUT) and not names.says(name, names.PRICE),
     lambda name: names.is_just(without_unit(name), r"value|actual|price"),
+    lambda name: names.says(name, r"value|valeur|valor|wert"),
     lambda name: True,
 )
 
@@ -92,7 +94,7 @@ def choose_targets(table: Table, wanted: Names | None, taken: Collection[str], i
     if targets := find_all(wanted, free, "--target", table.name):
         return targets
     numeric = [name for name in free if not names.is_bookkeeping(name) and holds_numbers(table, name)]
-    possible = [name for name in numeric if names.kind_of(name) == "other"]
+    possible = [name for name in numeric if names.kind_of(name) == "other" and not names.says(name, _CODES)]
     possible = [name for name in possible if name not in inputs] or possible
     # An empty or garbled load column is not passed over for some other column of numbers.
     possible += [name for name in free if name not in numeric and names.is_just(without_unit(name), "load|demand|y")]

@@ -17,23 +17,24 @@ from wattcast.errors import InputError
 FIRST_YEAR, LAST_YEAR = 1800, 2200
 
 _MONTHS = (
-    "jan|ene|gen", "feb|f[eé]v", "mar|m[aä]r|mrz|mrt", "apr|avr|abr", "ma[yig]|mei", "jun|juin|giu",
+    "j[aä]n|ene|gen", "feb|f[eé]v", "mar|m[aä]r|mrz|mrt", "apr|avr|abr", "ma[yig]|mei", "jun|juin|giu",
     "jul|juil|lug", "aug|ao[uû]|ago", "sep|set", "o[ck]t|ott|out", "nov", "d[eéi][cz]",
 )  # fmt: skip
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-zéû]*\.?"
-_WEEKDAY = r"(?:(?:mo|tu|we|th|fr|sa|su|di|mi|do|so)[a-z]*\.?,? )?"
+_WEEKDAY = r"(?:(?:mo|tu|we|th|fr|sa|su|d[imo]|mi|so|lu|m[ae]r(?:di|tes|credi)|jeu|jue|ven|vie|sá)[a-záé]*\.?,? )?"
+_ORDINAL = r"(?:\.|st|nd|rd|th|er)?"
 _DATE = "|".join(
     (
         r"\d{1,4}(?:[-/]|\. ?|年)\d{1,2}(?:[-/]|\. ?|月)\d{1,4}日?",
-        rf"\d{{1,4}}\.?[-/ ]?{_MONTH}[-/ ,]{{0,2}}\d{{2,4}}",
-        rf"{_MONTH} \d{{1,2}},? \d{{4}}",
+        rf"\d{{1,4}}{_ORDINAL}(?:[-/ ]| de )?{_MONTH}(?: de |[-/ ,]{{0,2}})\d{{2,4}}",
+        rf"{_MONTH} \d{{1,2}}{_ORDINAL},? \d{{4}}",
         rf"(?:\d{{4}}[-/m]\d\d|\d{{1,2}}/\d{{4}}|{_MONTH}[- ]\d{{2,4}})$",
     )
 )
 STARTS_WITH_DATE = re.compile(rf"(?i){_WEEKDAY}(?:{_DATE})")
 _COMPACT = r"(?:19|20)\d\d[01]\d(?:[0-3]\d|$)"
 STARTS_WITH_COMPACT_DATE = re.compile(rf"{_COMPACT}(?:[T _]|(?:\d\d){{0,3}}$)")
-_INTERVAL_END = r"\s+(?:-|–|to|bis)\s.*"
+_INTERVAL_END = r"[\s\pZ]+(?:-|–|to|bis)[\s\pZ].*"
 _TIME_OF_DAY = re.compile(
     r"(?i)[T\s,_:.]*(?:(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d(?:[.,]\d+)?))?)?)?"
     r"\s*(?:(?P<half>[ap])\.? ?m\b\.?)?\s*\(?(?P<zone>[a-z*]{1,5})??\s*"
@@ -45,6 +46,7 @@ _HOURS_AHEAD = {
     "AEDT": 11, "NZST": 12, "NZDT": 13, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6,
     "PST": -8, "PDT": -7, "AKST": -9, "AKDT": -8, "HST": -10,
 }  # fmt: skip
+_SWAPPED = "whose day and month a spreadsheet may have swapped. Use the original file."
 _NOT_ZONES = ("", "DST", "X", "A", "B", "*", "H", "UHR")  # marks of the repeated hour, and "o'clock"
 
 
@@ -111,7 +113,7 @@ def _split(text: Column) -> tuple[Column, Column]:
     ten_long = r"^(\d{4}[-/.]\d\d[-/.]\d\d|\d\d[-/.]\d\d[-/.]\d{4})$"
     if pc.all(pc.match_substring_regex(dates.dictionary, ten_long)).as_py():
         return dates, pc.utf8_slice_codeunits(text, 10)
-    parts = pc.extract_regex(text, rf"(?is)^{_WEEKDAY}(?P<date>{_DATE}|{_COMPACT}|)(?P<rest>.*)")
+    parts = pc.extract_regex(text, rf"(?is)^(?:{_WEEKDAY}(?P<date>{_DATE}|{_COMPACT}))?(?P<rest>.*)")
     return parts.field("date").dictionary_encode(), parts.field("rest")
 
 
@@ -179,10 +181,7 @@ def _parse_dates(table: Table, name: str, coded: Column, order: str | None, sub_
             raise UndecidedOrder(str(fault(fields.index((unordered[0], None)), problem)))
     ordered = [numbers for numbers, own in fields if own == "ymd"]
     if len(ordered) > 1 and unordered and max(day for *_, day in ordered) <= 12 < min(map(_larger, unordered)):
-        raise fault(
-            fields.index((unordered[0], None)),
-            "is text among true dates, whose day and month a spreadsheet may have swapped. Use the original file.",
-        )
+        raise fault(fields.index((unordered[0], None)), f"is text among true dates, {_SWAPPED}")
 
     days = np.empty(len(fields), np.int64)
     for code, (numbers, own) in enumerate(fields):
@@ -192,7 +191,23 @@ def _parse_dates(table: Table, name: str, coded: Column, order: str | None, sub_
         except ValueError:
             expected = f"with --dates {order}" if own is None else f"from {FIRST_YEAR} to {LAST_YEAR}"
             raise fault(code, f"is not a date {expected}. Correct it; 2024-01-31 is always understood.") from None
+    if order and len(unordered) == len(fields) and (moved := _swapped(np.array(unordered), days, order)) is not None:
+        raise fault(moved, f"is out of order, as are other dates {_SWAPPED}")
     return days[codes], order if unordered else None
+
+
+def _swapped(fields: Ints, days: Ints, order: str) -> int | None:
+    """The first date that moves, if turning round just the dates that allow it puts the whole column in order."""
+
+    def in_order(times: Ints) -> bool:
+        return len(np.unique(np.sign(np.diff(times)))) < 2
+
+    either = (fields[:, :2] <= 12).all(axis=1)
+    if order == "ymd" or either.all() or len(days) < 14 or in_order(days):
+        return None
+    turned = days.copy()
+    turned[either] = [_seconds_to(*(row[order.index(part)] for part in "ydm")) for row in fields[either].tolist()]
+    return int((turned != days).argmax()) if in_order(turned) else None
 
 
 def _larger(numbers: tuple[int, int, int]) -> int:

@@ -15,6 +15,9 @@ from wattcast.data.reading.numbers import complete, numbers
 from wattcast.data.reading.table import Table
 from wattcast.data.step import DAY
 
+_TOTALS = r"total|summ?e?|mean|average|avg|min|max|peak"
+_SLOT = r"(?i)(h|he|hr|hour([ _]?ending)?|p|sp|period)?[ _]?\d\d?\*?"
+
 
 @dataclass(frozen=True)
 class TimeOfDay:
@@ -33,8 +36,8 @@ def time_of_day(table: Table, within: list[str], clock: tzinfo | None) -> TimeOf
         return TimeOfDay(
             table.columns[name].fill_null(0).cast(pa.duration("s"), safe=False).to_numpy().astype(np.int64)
         )
-    text = table.text(name)
-    if pc.any(pc.match_substring_regex(text, r"(?i):|\d ?[ap]\.?m")).as_py():
+    text = pc.replace_substring_regex(table.text(name), r"^(\d\d?)\pZ*[-–]\pZ*\d\d?$", r"\1:00")  # 00 - 01
+    if pc.any(pc.match_substring_regex(text, r"(?i):|\d ?[ap]\.?m|\dh\d")).as_py():
         text = pc.replace_substring_regex(text, "^1 day, 0:|^1900-01-01 00:", "24:")  # as a spreadsheet has it
         seconds, offsets = parse_times(table, name, text, clock)
         return TimeOfDay(seconds, offsets, numbered=bool(seconds.max() > DAY))
@@ -83,7 +86,7 @@ def _seconds(minutes: Floats) -> Ints:
 
 def slot_columns(table: Table) -> list[str]:
     """The columns of a table that has a row for each day and a column for each hour or period."""
-    slots = [name for name in table.columns if re.fullmatch(r"(?i)(h|he|hr|hour|p|sp|period)?[ _]?\d\d?\*?", name)]
+    slots = [name for name in table.columns if re.fullmatch(_SLOT, name)]
     slots = slots or [name for name in table.columns if re.match(r"\d\d?:\d\d", name)]
     return slots if len(slots) in (24, 25, 48, 50, 96, 100) else []
 
@@ -92,6 +95,8 @@ def one_row_a_slot(table: Table, slots: list[str]) -> Table:
     values = np.column_stack([numbers(table, name) for name in slots])
     day, slot = np.nonzero(~np.isnan(values))
     labels = pa.array([re.sub(r"^\D+", "", name) for name in slots])
-    rest = replace(table, columns={name: cells for name, cells in table.columns.items() if name not in slots})
+    # A day's total would tell each of its hours about the later ones.
+    totals = [name for name in table.columns if names.says(name, _TOTALS) and names.kind_of(name) == "other"]
+    rest = replace(table, columns={name: c for name, c in table.columns.items() if name not in (*slots, *totals)})
     long = rest.take(day).noting(f"Each row is a day, with its readings in {slots[0]!r} to {slots[-1]!r}.")
     return replace(long, columns={**long.columns, "period": labels.take(slot), "load": pa.array(values[day, slot])})

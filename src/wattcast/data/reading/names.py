@@ -24,6 +24,7 @@ KNOWN_CALENDAR = r"school|vacation|work(ing)? ?day|business day|daylight|day ?le
 _BOOKKEEPING = (
     r"(is |iso )?(year|quarter|season|month|week|day|hour|minute|week ?day|week ?end|dow|doy|date|time|dst)"
     r"( (of (the )?)?(year|month|week|day|number|no|sin|cos|flag))?"
+    r"|((opr|settlement|trading|delivery) )?(hr|hour|interval|period)( end(ing)?)?"
     r"|(\w+ )?(id|ptid|code)|index( level 0)?|row|unnamed \d+|lat(itude)?|lon(gitude)?|elevation"
 )
 _NOT_WEATHER = rf"{LOAD}|{PRICE}|power|generation|production|output|capacity|embedded|[kmg]wh?(?! m)"
@@ -90,7 +91,7 @@ def unit_of(name: str) -> str | None:
     for inside in re.findall(r"[(\[]\s*([^)\]]+?)\s*[)\]]", name):
         if re.search(r"[/°%$€£]", inside):
             return str(inside)
-    match = re.search(rf"(?i)(?<![a-z])({UNIT})(?![a-z])", name)
+    match = re.search(rf"(?i)(?<![a-z])({UNIT})(?![a-z])", name) or re.search(r"([MG]Wh?)$", name)
     if match is None:
         return None
     return match[1].upper().replace("K", "k").replace("H", "h").replace("R", "r")

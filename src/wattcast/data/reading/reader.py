@@ -20,6 +20,7 @@ from wattcast.data.reading.series import WEATHER_REACH, Request, build_history
 from wattcast.data.reading.spacing import check_step
 from wattcast.data.reading.stamps import Stamps, read_stamps
 from wattcast.data.reading.table import find, find_all, key, quoted
+from wattcast.data.reading.variables import widened
 from wattcast.data.reading.weather import Weather, from_files, from_service
 from wattcast.data.step import Step
 from wattcast.errors import InputError
@@ -42,6 +43,7 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
         service = Service.at(location, options.get("weather_key"), options.get("weather_url"))
 
     stamped = read_stamps(tables(source, options), options, stated.file or stated.customers)
+    stamped = [widened(stamps, options) for stamps in stamped]
     weather_stamped = _weather_stamps(options, stated)
     first = stamped[0].table
     name = first.name if len(stamped) == 1 else f"{first.name} and {len(stamped) - 1} more"
@@ -79,7 +81,7 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
     _check_excluded(excluded, stacked, name)
 
     notes = [note for stamps in stamped for note in stamps.table.notes]
-    notes += _clock_notes(stamped, stated, clocks, histories[0].step)
+    notes += _clock_notes(stamped, stated, clocks, histories[0])
     notes.append(f"The target is {quoted(targets)}" + (f", with a series for each {label!r}." if label else "."))
     filled = [column for column, cells in first.columns.items() if cells.null_count < len(cells)]
     unused = [column for column in filled if column not in (*taken, *parts[0].values)]
@@ -128,13 +130,15 @@ def _stated_zone(stamps: Stamps, stated: Clocks) -> str | None:
     return None if stated.customers is None else str(stated.customers)
 
 
-def _clock_notes(stamped: list[Stamps], stated: Clocks, clocks: Clocks, step: Step) -> list[str]:
-    if not step.sub_daily:
+def _clock_notes(stamped: list[Stamps], stated: Clocks, clocks: Clocks, history: History) -> list[str]:
+    if not history.step.sub_daily:
         return []
     if clocks.customers is None:
         return ["No time zone is known, so the clock is taken as it stands; --tz gives one."]
     if stated.customers is None and _stated_zone(stamped[0], stated) in (None, "UTC"):
-        return [f"The file's clock is that of {clocks.customers}. If the customers' differs, give --tz."]
+        seasons = history.times[np.linspace(0, len(history.times) - 1, 50).astype(int)]
+        offsets = " and ".join(sorted({time.isoformat()[-6:] for time in seasons}))
+        return [f"Times keep the file's offset from UTC, {offsets}. --tz gives the customers' zone and holidays."]
     written = stated.file or (stamped[0].clock if stamped[0].offsets is None else None)
     return [f"Times were read in {written} and are shown in {clocks.customers}."] if written else []
 

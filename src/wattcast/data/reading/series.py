@@ -7,7 +7,7 @@ import numpy as np
 
 from wattcast.data.history import Floats, History, Ints, Repair
 from wattcast.data.reading import names
-from wattcast.data.reading.clock import as_index, shown
+from wattcast.data.reading.clock import as_index, shown, usual_step
 from wattcast.data.reading.inputs import build_inputs
 from wattcast.data.reading.periods import Period
 from wattcast.data.reading.rows import Rows
@@ -43,7 +43,7 @@ class Request:
 
 def build_history(rows: Rows, target: str, series: str | None, weather: Weather, request: Request) -> History:
     zone = request.zone
-    rows, own_step = on_whole_periods(_trimmed(rows, target), zone)
+    rows, own_step = on_whole_periods(_at_targets_step(_trimmed(rows, target), target), zone)
     step, fault = request.step or own_step, irregularity(rows, own_step, zone)
     if request.step is None:
         check_step(step, f"{request.source}: most rows are {step} apart")
@@ -134,6 +134,19 @@ def _trimmed(rows: Rows, target: str) -> Rows:
         rows = replace(rows, notes=(*rows.notes, f"Left out {read[0]} row(s) before the first reading."))
     tail = np.column_stack([values[read[-1] :] for values in rows.values.values()])
     return rows.take(slice(read[0], read[-1] + np.flatnonzero(~np.isnan(tail).all(axis=1))[-1] + 1))
+
+
+def _at_targets_step(rows: Rows, target: str) -> Rows:
+    """A file may have a row for each quarter hour and a reading for each half hour. Those are not gaps."""
+    read = ~np.isnan(rows.values[target])
+    step = usual_step(rows.times[read]) if 20 < read.sum() < 0.6 * len(read) else None
+    if step is None or not step.sub_daily:
+        return rows
+    kept = (rows.times - rows.times[0]) % step.seconds == 0
+    if kept.all() or read[~kept].any():
+        return rows
+    note = f"{target!r} has a reading every {step}, so the rows between were left out."
+    return replace(rows.take(np.flatnonzero(kept)), notes=(*rows.notes, note))
 
 
 def _check_resampling(own: Step, step: Step, regular: bool, source: str) -> None:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from wattcast.data.history import Floats, Ints
 from wattcast.data.reading import names
+from wattcast.data.reading.cells import NoTable
 from wattcast.data.reading.dates import (
     STARTS_WITH_DATE,
     UndecidedOrder,
@@ -43,8 +44,8 @@ from wattcast.errors import InputError
 
 _SPREADSHEET_1970 = 25_569
 _HEADER_CLOCKS = {
-    "cet cest|mez mesz": "Europe/Berlin",
-    "eet eest": "Europe/Athens",
+    "cet|mez": "Europe/Berlin",
+    "eet": "Europe/Athens",
     "wet west": "Europe/Lisbon",
     "gmt bst": "Europe/London",
 }
@@ -148,6 +149,8 @@ def _dates(
 
 def _data_rows(table: Table, name: str) -> Table:
     """Without blank rows, comments, repeats of the header, and what follows the last dated row."""
+    if not len(table.rows):
+        raise NoTable(table.name)
     column = plainly_typed(table.columns[name])
     table = replace(table, columns={**table.columns, name: column})
     if pa.types.is_string(column.type):
@@ -156,6 +159,7 @@ def _data_rows(table: Table, name: str) -> Table:
         if not dated.all():
             unsure = pc.filter(text, ~dated).to_pylist()
             dated[~dated] = [STARTS_WITH_DATE.match(cell) is not None for cell in unsure]
+        dated[-1:] &= not re.fullmatch(r"\d+ [A-Za-z]+", text[-1].as_py())  # a footer such as "744 lines"
     else:
         dated = ~np.asarray(column.is_null(nan_is_null=True))
     if dated.all():
@@ -198,14 +202,15 @@ def _from_parts(table: Table, parts: list[str]) -> Written:
 
 def _named_clock(table: Table, used: list[str]) -> tzinfo | None:
     if zone := getattr(table.columns[used[0]].type, "tz", None):
-        return pa.lib.string_to_tzinfo(zone)  # type: ignore[no-any-return]
+        return pd.DatetimeTZDtype(tz=zone).tz
     title = " ".join(used)
+    match = re.search(r"(?i)(?:UTC|GMT) ?([-+])(\d\d?)(?::?([0-5]\d))?", title)
+    if match and not names.says(title, "cest|mesz|eest|west|bst"):
+        minutes = min(int(match[2]), 14) * 60 + int(match[3] or 0)
+        return timezone(timedelta(minutes=minutes if match[1] == "+" else -minutes))
     for pattern, zone in _HEADER_CLOCKS.items():
         if names.says(title, pattern):
             return ZoneInfo(zone)
-    if match := re.search(r"(?i)(?:UTC|GMT) ?([-+])(\d\d?)(?::?([0-5]\d))?", title):
-        minutes = min(int(match[2]), 14) * 60 + int(match[3] or 0)
-        return timezone(timedelta(minutes=minutes if match[1] == "+" else -minutes))
     if names.says(title, "utc|gmt"):
         return UTC
     for titles, values in zip(table.preamble, table.preamble[1:], strict=False):
