@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from wattcast.data.grid import Grid
 from wattcast.data.history import Runs
 from wattcast.data.origins import Origins, Schedule
-from wattcast.data.runs import newest_forecast
+from wattcast.data.runs import RunIndex
 from wattcast.data.step import Step
 from wattcast.data.view import View
 
@@ -87,7 +87,7 @@ def test_an_input_is_used_once_it_has_two_weeks_behind_it():
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 5)), min_size=1, unique=True), st.integers(-1, 6))
 def test_the_newest_forecast_is_the_one_that_a_search_finds(runs, asked):
     rows, issued = np.array(runs).T
-    found = newest_forecast(Runs(rows, 1.0 * issued, pd.to_datetime(issued, unit="s")), np.arange(5), np.array(asked))
+    found = RunIndex(Runs(rows, 1.0 * issued, pd.to_datetime(issued, unit="s"))).newest(np.arange(5), np.array(asked))
     assert_array_equal(found, [max(issued[(rows == row) & (issued <= asked)], default=GAP) for row in range(5)])
 
 
@@ -98,5 +98,5 @@ def test_a_view_takes_means_of_whole_known_stretches_only():
 
 
 def test_smoothing_runs_on_into_what_was_expected():
-    view = View(np.array([10.0, 10, 99, 99]), np.array([2]), np.array([[18.0, 18]]))
+    view = View(np.array([10.0, 10, 99, 99]), np.array([2]), 2).expecting(np.array([[18.0, 18]]))
     assert_allclose(view.smoothed(1).at(np.array([[1, 2, 3]])), [[10, 14, 16]])

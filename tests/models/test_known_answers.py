@@ -34,7 +34,7 @@ def test_vanilla_recovers_its_own_formula():
     classes = random.normal(0, 30, 12)[month] + random.normal(0, 30, (7, 8))[time.day_of_week, slot]
     frame["load"] = 3000 + 0.1 * (frame.index // 8) + classes + (curves * powers).sum(axis=1)
     rows = wattcast.backtest(frame, model="vanilla", test="60d").rows
-    assert_allclose(rows["forecast"], rows["actual"], atol=0.1)
+    assert_allclose(rows["forecast"], rows["actual"], rtol=1e-4)
 
 
 def test_vanilla_draws_no_trend_from_part_of_a_year():

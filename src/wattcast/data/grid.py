@@ -9,7 +9,7 @@ import pandas as pd
 from wattcast.data.calendar import Calendar
 from wattcast.data.filling import fill_from_others, fill_from_past
 from wattcast.data.history import Floats, History, Input, Ints
-from wattcast.data.runs import instants, newest_forecast
+from wattcast.data.runs import RunIndex, instants
 from wattcast.data.step import DAY, YEAR, Step
 
 
@@ -105,11 +105,15 @@ class Grid:
             placed[name] = fill_from_others(values, list(stations.values()), self.slots)
         return {name: fill_from_past(values, (self.slots,)) for name, values in placed.items()}
 
+    @cached_property
+    def runs(self) -> dict[str, RunIndex]:
+        return {column.name: RunIndex(column.runs) for column in self.history.inputs if column.runs is not None}
+
     def _best_known(self, column: Input) -> Floats:
         """What was observed and, where nothing was, what had been forecast by then."""
         if column.runs is None:
             return column.values
         missing = np.flatnonzero(np.isnan(column.values))
         values = column.values.copy()
-        values[missing] = newest_forecast(column.runs, missing, instants(self.history.times)[missing])
+        values[missing] = self.runs[column.name].newest(missing, instants(self.history.times)[missing])
         return values

@@ -10,7 +10,7 @@ import pandas as pd
 from wattcast.data.calendar import Calendar
 from wattcast.data.grid import Grid
 from wattcast.data.history import Bools, Floats, Input, Ints, Kind
-from wattcast.data.runs import instants, newest_forecast
+from wattcast.data.runs import instants
 from wattcast.data.smoothing import blur
 from wattcast.data.step import NO_TIME, Step, localize
 from wattcast.data.view import View
@@ -35,10 +35,11 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Shift:
-    """An amount added to an input from the issue time on, or one for each step."""
+    """Added to an input from the issue time on: one amount, or `[origin, step]` from origin number `first`."""
 
     name: str
-    amount: float | Floats
+    amounts: Floats
+    first: int
     forecasts_only: bool
 
 
@@ -85,7 +86,9 @@ class Origins:
 
     def shifted(self, changes: Mapping[str, float | Floats], *, forecasts_only: bool = False) -> "Origins":
         """A what-if. With `forecasts_only`, observations that stand in for forecasts stay as they are."""
-        shifts = (Shift(name, amount, forecasts_only) for name, amount in changes.items())
+        shifts = (
+            Shift(name, np.atleast_2d(amount), int(self.numbers[0]), forecasts_only) for name, amount in changes.items()
+        )
         return replace(self, shifts=(*self.shifts, *shifts))
 
     # The shape of time
@@ -194,14 +197,16 @@ class Origins:
         column, values = self._inputs[name], self._grid.inputs[name]
         if not column.ahead:
             return View.until(values, self.known)
-        coming = values[np.maximum(self._window, 0)]
+        view = View(values, self._issue_positions, self.notice_steps + self.schedule.horizon)
         if column.runs is not None and not self.hindsight:
             forecast = self._forecast_of(column)
-            coming = np.where(np.isnan(forecast), coming, forecast)
+            view = view.expecting(np.where(np.isnan(forecast), view.coming, forecast))
         for shift in self.shifts:
             if shift.name == name:
-                coming += shift.amount * (self.is_forecast(name) if shift.forecasts_only else 1)
-        return View(values, self._window[:, 0], coming)
+                amounts = shift.amounts.take(self.numbers - shift.first, axis=0, mode="clip")
+                change = amounts * (self.is_forecast(name) if shift.forecasts_only else 1)
+                view = view.expecting(view.coming + change)
+        return view
 
     @property
     def uses_forecasts(self) -> bool:
@@ -222,7 +227,7 @@ class Origins:
         """
         latest = self.known[:, None] - self.leads
         if self._has_runs:
-            latest = np.minimum(latest, self._window[:, :1] - self._block_ends)
+            latest = np.minimum(latest, self._issue_positions[:, None] - self._block_ends)
         return np.searchsorted(self.starts, latest)
 
     @cached_property
@@ -274,11 +279,12 @@ class Origins:
     def _block_ends(self) -> Ints:
         return np.minimum((self.leads // self.block + 1) * self.block, self.schedule.horizon) - 1
 
-    @cached_property
-    def _window(self) -> Ints:
-        return self.starts[:, None] + np.arange(-self.notice_steps, self.schedule.horizon)
+    @property
+    def _issue_positions(self) -> Ints:
+        return self.starts - self.notice_steps
 
     def _forecast_of(self, column: Input) -> Floats:
+        window = self.starts[:, None] + np.arange(-self.notice_steps, self.schedule.horizon)
         if column.runs is None:
-            return np.full(self._window.shape, np.nan)
-        return newest_forecast(column.runs, self._grid.rows(self._window), instants(self.issued)[:, None])
+            return np.full(window.shape, np.nan)
+        return self._grid.runs[column.name].newest(self._grid.rows(window), instants(self.issued)[:, None])

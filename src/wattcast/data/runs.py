@@ -11,16 +11,19 @@ def instants(times: pd.DatetimeIndex) -> Ints:
     return times.as_unit("s").asi8
 
 
-def newest_forecast(runs: Runs, rows: Ints, asked: Ints) -> Floats:
-    """For each row, the newest forecast out by the instant `asked`; NaN where there is none."""
-    rows, asked = np.broadcast_arrays(rows, asked)
-    usable = np.isfinite(runs.values)
-    if not usable.any():
-        return np.full(rows.shape, np.nan)
-    issued = np.full(len(runs.rows), np.iinfo(np.int64).min) if runs.issued is None else instants(runs.issued)
-    issues, rank = np.unique(issued[usable], return_inverse=True)
-    keys = runs.rows[usable].astype(np.int64) * len(issues) + rank
-    order = np.argsort(keys, kind="stable")
-    found = np.searchsorted(keys[order], rows * len(issues) + np.searchsorted(issues, asked, "right")) - 1
-    chosen = order[found]
-    return np.where((found >= 0) & (runs.rows[usable][chosen] == rows), runs.values[usable][chosen], np.nan)
+class RunIndex:
+    """Runs sorted once by row and issue time, to be searched many times."""
+
+    def __init__(self, runs: Runs) -> None:
+        usable = np.isfinite(runs.values)
+        issued = np.full(len(runs.rows), np.iinfo(np.int64).min) if runs.issued is None else instants(runs.issued)
+        self._issues, rank = np.unique(issued[usable], return_inverse=True)
+        keys = runs.rows[usable].astype(np.int64) * len(self._issues) + rank
+        order = np.argsort(keys, kind="stable")
+        self._keys, self._values = np.append(-1, keys[order]), np.append(np.nan, runs.values[usable][order])
+
+    def newest(self, rows: Ints, asked: Ints) -> Floats:
+        """For each row, the newest forecast out by the instant `asked`; NaN where there is none."""
+        firsts = rows * len(self._issues)
+        found = np.searchsorted(self._keys, firsts + np.searchsorted(self._issues, asked, "right")) - 1
+        return np.where(self._keys[found] >= firsts, self._values[found], np.nan)

@@ -10,22 +10,23 @@ _HIGHEST_DAYS = 10
 
 
 def errors_of(rows: pd.DataFrame) -> pd.DataFrame:
-    """The scorable rows with their errors. A positive `error` is a forecast that was too high."""
-    rows = rows.dropna(subset=["actual", "forecast"])
+    """The scorable rows, with their errors in place of their quantiles. A positive `error` is too high."""
+    scorable = rows["actual"].notna() & rows["forecast"].notna()
     error = rows["forecast"] - rows["actual"]
-    levels = np.array(list(_DECILES.values()))
-    misses = rows["actual"].to_numpy()[:, None] - rows[list(_DECILES)].to_numpy()
+    misses = ((level, rows["actual"] - rows[name]) for name, level in _DECILES.items())
+    pinball = sum(miss * (level - (miss < 0)) for level, miss in misses) / len(_DECILES)
     # Rounding must not put a constant series outside its own interval.
     slack = 1e-9 * rows["actual"].abs()
     inside = (rows["q10"] - slack <= rows["actual"]) & (rows["actual"] <= rows["q90"] + slack)
-    return rows.assign(
+    errors = rows.drop(columns=rows.filter(regex=r"^q\d\d$").columns).assign(
         error=error,
         absolute=error.abs(),
         squared=error**2,
-        percent=np.nan if why_no_mape(rows["actual"]) else 100 * error.abs() / rows["actual"],
-        pinball=np.maximum(levels * misses, (levels - 1) * misses).mean(axis=1),
+        percent=np.nan if why_no_mape(rows["actual"][scorable]) else 100 * error.abs() / rows["actual"],
+        pinball=pinball,
         covered=(100.0 * inside).where(rows["q10"].notna()),
     )
+    return errors[scorable]
 
 
 def why_no_mape(actual: "pd.Series[float]") -> str | None:

@@ -28,7 +28,8 @@ class DayKinds:
     harmonics: list[Floats]
 
     @classmethod
-    def of(cls, calendar: Calendar, holiday_names: tuple[str, ...], has_days: bool) -> "DayKinds":
+    def of(cls, calendar: Calendar, holiday_names: tuple[str, ...], has_days: bool, summer_usual: bool) -> "DayKinds":
+        """With `summer_usual`, `daylight_saving` marks the other days: what is always 1 cannot be learned."""
         dates = calendar.dates
         angle = 2 * np.pi * dates.day_of_year.to_numpy() / 365.25
         harmonics = [wave(order * angle) for order in (1, 2, 3, 4) for wave in (np.sin, np.cos)]
@@ -60,7 +61,7 @@ class DayKinds:
                 off * _tomorrow(holiday),
                 (1 - off) * _yesterday(holiday),
             ],
-            daylight_saving=1.0 * calendar.daylight_saving,
+            daylight_saving=1.0 * (calendar.daylight_saving != summer_usual),
             harmonics=harmonics,
         )
 

@@ -16,9 +16,13 @@ from wattcast.models.scales import Transform
 
 @dataclass(frozen=True)
 class Member:
-    """A place in the blend and its weight before any evidence. The first model that the history supports takes it."""
+    """A place in the blend and its weight before any evidence. The first model that the history supports takes it.
+
+    Holidays are too rare to learn weights from, so on those, half of the blend goes by `holiday_weight`.
+    """
 
     weight: float
+    holiday_weight: float
     models: tuple[Model, ...]
 
     def supported_by(self, days: int) -> Model | None:
@@ -36,14 +40,16 @@ class Ensemble:
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedEnsemble":
         days = origins.days_read - origins.reach
-        chosen = [(member.weight, model) for member in self.members if (model := member.supported_by(days))]
+        chosen = [(member, model) for member in self.members if (model := member.supported_by(days))]
         left_out = tuple(member.models[0] for member in self.members if member.models[0].needs > days)
         fitted = compute.map(lambda each: each[1].fit(origins, compute), chosen)
-        prior = np.array([weight for weight, _ in chosen])
+        priors = np.array([(member.weight, member.holiday_weight) for member, _ in chosen])
+        prior, holiday_prior = (priors / priors.sum(axis=0)).T
         blank = FittedEnsemble(
             Forecast.blank(origins),
             fitted,
-            prior / prior.sum(),
+            prior,
+            holiday_prior,
             Transform.learn(origins.readings.so_far()),
             left_out,
             compute,
@@ -56,6 +62,7 @@ class Ensemble:
 class FittedEnsemble(Fitted):
     members: list[Fitted]
     prior: Floats
+    holiday_prior: Floats
     transform: Transform
     unsupported: tuple[Model, ...]
     compute: Compute
@@ -71,9 +78,11 @@ class FittedEnsemble(Fitted):
     def blend(
         self, seen: Origins, members: list[Fitted], forecasts: Sequence[Sequence[Forecast]]
     ) -> tuple["FittedEnsemble", list[Forecast]]:
-        """`forecasts` are by member, then view."""
+        """`forecasts` are by member, then view. The blend's doubt is its first member's."""
         past = seen.since(self.record.first_of(seen))
         weights = self._weights(past, [member.record.at(past.numbers) for member in members], len(seen))
+        holiday = seen.calendar.holiday[seen.cells // seen.slots, None]
+        weights += holiday / 2 * (self.holiday_prior - weights)
         blended = []
         for each in zip(*forecasts, strict=True):
             values = self.transform(np.stack([forecast.values for forecast in each], axis=-1))

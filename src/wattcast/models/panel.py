@@ -14,6 +14,8 @@ from wattcast.models.day_kinds import DayKinds
 from wattcast.models.lags import Lags
 from wattcast.models.scales import Scales
 
+_VALUES_AT_ONCE = 2_000_000
+
 
 @dataclass(frozen=True)
 class Panel(Lags):
@@ -177,16 +179,21 @@ class Panel(Lags):
         slots = self.origins.slots
         ends = np.minimum((positions // slots + 1) * slots - 1, self.origins.ends)
         differs = np.append(True, (ends[:, 1:] != ends[:, :-1]).any(axis=0))
-        windows = ends[:, differs, None] - np.arange(slots)
-        values = view.at(windows.reshape(len(ends), -1)).reshape(windows.shape)
+        ends = ends[:, differs, None]
+        low, mean, high = (np.full(ends.shape[:2], start) for start in (np.inf, 0.0, -np.inf))
+        for back in np.array_split(np.arange(slots), min(slots, 1 + ends.size * slots // _VALUES_AT_ONCE)):
+            values = view.at((ends - back).reshape(len(ends), -1)).reshape(len(ends), -1, len(back))
+            low, high = np.minimum(low, values.min(axis=2)), np.maximum(high, values.max(axis=2))
+            mean = mean + values.sum(axis=2) / slots
         spread = np.cumsum(differs) - 1 if differs[1:].any() else slice(None)
-        return values.min(axis=2)[:, spread], values.mean(axis=2)[:, spread], values.max(axis=2)[:, spread]
+        return low[:, spread], mean[:, spread], high[:, spread]
 
     # The calendar
 
     @cached_property
     def days(self) -> DayKinds:
-        return DayKinds.of(self.origins.calendar, self.scales.holiday_names, self.origins.has_days)
+        origins, scales = self.origins, self.scales
+        return DayKinds.of(origins.calendar, scales.holiday_names, origins.has_days, scales.summer_usual)
 
     @property
     def day_share(self) -> Floats:

@@ -91,6 +91,7 @@ class Scales:
     behind: Mixture
     rivals: tuple[str, ...]
     holiday_names: tuple[str, ...]
+    summer_usual: bool
     fitted_at: int
 
     @classmethod
@@ -106,7 +107,8 @@ class Scales:
         temperature = Mixture.learn(origins, named("temperature"), 5, mean_first=True)
         stations = temperature.views(origins[-1:])
         coldest, hottest = np.nanquantile(stations[0].so_far(), [0.005, 0.995]) if stations else (0, 0)
-        seen = origins.calendar.holiday_name[: len(readings) // origins.slots]
+        days = len(readings) // origins.slots
+        seen = origins.calendar.holiday_name[:days]
         names, counts = np.unique(seen[seen != ""], return_counts=True)
         return cls(
             target,
@@ -119,6 +121,7 @@ class Scales:
             Mixture.learn(origins, behind, 3),
             rivals,
             tuple(map(str, names[np.argsort(-counts, kind="stable")][:16])) if origins.has_days else (),
+            bool(origins.calendar.daylight_saving[:days].mean() > 0.8),
             int(origins.numbers[-1]),
         )
 

@@ -151,7 +151,7 @@ def _backtest_series(
         tables.append(instants.table(rival, rivals))
         if lacking := int((np.isnan(rivals) & np.isfinite(actual)).sum()):
             sentences.append(f"{rival} lacks {lacking:,} of the values scored; its test is on those that it has.")
-    rows = pd.concat([table.assign(actual=actual) for table in tables], ignore_index=True)
+    tables = [table.assign(actual=actual) for table in tables]
 
     groups = pd.DataFrame(
         {
@@ -162,19 +162,19 @@ def _backtest_series(
         }
     )
     labels = groups.assign(in_whole_day=instants.in_whole_day & grid.step.sub_daily)
-    errors = scores.errors_of(rows.join(pd.concat([labels] * len(tables), ignore_index=True)))
+    errors = pd.concat([scores.errors_of(table.join(labels)) for table in tables], ignore_index=True)
     by = {
-        group: scores.summarise(errors.sort_values(group, kind="stable"), ["model", group])
+        group: scores.summarise(errors, ["model", group]).sort_values(group, kind="stable", ignore_index=True)
         for group in map(str, groups)
     }
     weather, share = _weather_used(origins, origins if test.refit else origins[:1])
     sentences += [
         _WEATHER_NOTES[weather].format(share),
-        *filter(None, [scores.why_no_mape(rows["actual"][: len(groups)])]),
+        *filter(None, [scores.why_no_mape(tables[0]["actual"])]),
     ]
     return SeriesBacktest(
         history=history,
-        rows=rows[rows["model"].isin([*asked, rival])].reset_index(drop=True),
+        rows=pd.concat([table for table in tables if table["model"][0] in (*asked, rival)], ignore_index=True),
         notes=[*history.notes, *notes.on_holidays(grid), _protocol(test, instants), *sentences],
         model=asked[0],
         scores=_scores(errors, test),
@@ -216,7 +216,7 @@ def _weather_used(origins: Origins, trained: Origins) -> tuple[Literal["none", "
 
 def _protocol(test: _Test, instants: Instants) -> str:
     schedule, step = test.origins.schedule, test.grid.step
-    issued = f"at {instants.issued[0]:%H:%M} the day before" if schedule.notice.seconds else "as it began"
+    issued = f"at {instants.issued[0]:%H:%M} the day before" if schedule.notice.seconds else "at its start"
     late = f", without the last {schedule.delay} of readings" if schedule.delay.mean_seconds else ""
     trained = f"again every {step * test.refit}" if test.refit else "once, on what came before"
     return (

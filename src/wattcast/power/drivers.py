@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from wattcast.data.history import Floats
+from wattcast.data.history import Bools, Floats
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import mean_of_present
 from wattcast.models.compute import one_blas_thread
 from wattcast.models.panel import Panel
 from wattcast.models.scales import Scales
 from wattcast.models.terms import CALENDAR, LEVEL, OTHER, WEATHER, structural_terms
+from wattcast.models.thinned import anchor_leads
 
 _YEARS = 3
 _ORDINARY_DAYS = 20
@@ -22,10 +23,15 @@ def drivers(origin: Origins, forecast: Floats) -> dict[str, Floats]:
     Ordinary is the mean of the last 20 working days (12 rows, for longer steps). A regression of the target on
     the calendar and the inputs gives their parts; what is left is the recent level.
     """
-    scales = Scales.learn(origin.observed())
-    chunks = np.array_split(origin.leads, -(-len(origin.leads) // _LEADS_AT_ONCE))
+    scales, anchors = Scales.learn(origin.observed()), anchor_leads(origin)
+    panel = _past(origin, scales)
+    ordinary = mean_of_present(np.where(_ordinary(panel), panel.origins.outcomes, np.nan), axis=0)
+    # A slot that has never been read has only the recent level to go by.
+    ordinary = np.where(np.isnan(ordinary), scales.target.invert(panel.level[-1]), ordinary)
+    chunks = np.array_split(anchors, -(-len(anchors) // _LEADS_AT_ONCE))
     with one_blas_thread():
-        ordinary, *causes = np.hstack([_effects(origin.for_leads(leads), scales) for leads in chunks])
+        effects = np.hstack([_effects(origin.for_leads(leads), scales) for leads in chunks])
+    causes = [np.interp(origin.leads, anchors, effect) for effect in effects]
     # The effects are on the transformed scale; share out the change that they make together.
     total = np.sum(causes, axis=0)
     total = np.where(np.abs(total) < 1e-6, 1e-6, total)
@@ -34,22 +40,26 @@ def drivers(origin: Origins, forecast: Floats) -> dict[str, Floats]:
     return {"ordinary": ordinary, **parts, LEVEL: forecast - ordinary - sum(parts.values())}
 
 
+def _past(origin: Origins, scales: Scales) -> Panel:
+    return Panel(origin.observed().since()[-_YEARS * 365 :], scales)
+
+
+def _ordinary(panel: Panel) -> Bools:
+    candidates = panel.observed & (panel.days.off[panel.day_of(panel.now)] == 0)
+    candidates = np.where(candidates.any(axis=0), candidates, panel.observed)
+    count = _ORDINARY_DAYS if panel.origins.has_days else _ORDINARY_ROWS
+    return candidates & (np.cumsum(candidates[::-1], axis=0)[::-1] <= count)
+
+
 def _effects(origin: Origins, scales: Scales) -> Floats:
-    past = origin.observed().since()[-_YEARS * 365 :]
-    panel = Panel(past, scales)
+    panel = _past(origin, scales)
     design = structural_terms(panel)
     columns, coming = design.matrices(), structural_terms(Panel(origin, scales)).matrices()[:, 0]
     weighted = columns * design.learnable.T[..., None]
     system = weighted.mT @ columns + np.diag(design.ridge)
     coefficients = np.linalg.solve(system, weighted.mT @ design.remainder.T[..., None])[..., 0]
 
-    candidates = design.learnable & (panel.days.off[panel.day_of(panel.now)] == 0)
-    candidates = np.where(candidates.any(axis=0), candidates, design.learnable)
-    newest = np.cumsum(candidates[::-1], axis=0)[::-1] <= (_ORDINARY_DAYS if origin.has_days else _ORDINARY_ROWS)
-    ordinary = candidates & newest
+    ordinary = _ordinary(panel)
     usual = np.einsum("lo,loc->lc", ordinary.T / np.maximum(ordinary.sum(axis=0), 1)[:, None], columns)
     effects, causes = (coming - usual) * coefficients, np.array(design.causes)
-    level = mean_of_present(np.where(ordinary, past.outcomes, np.nan), axis=0)
-    # A slot that has never been read has only the recent level to go by.
-    level = np.where(np.isnan(level), scales.target.invert(panel.level[-1]), level)
-    return np.array([level, *(effects[:, causes == cause].sum(axis=1) for cause in (WEATHER, CALENDAR, OTHER))])
+    return np.array([effects[:, causes == cause].sum(axis=1) for cause in (WEATHER, CALENDAR, OTHER)])

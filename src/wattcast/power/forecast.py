@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.history import WEATHER_KINDS
+from wattcast.data.origins import Origins
 from wattcast.data.reading import ReadOptions, Source, read
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
@@ -95,7 +96,7 @@ def _forecast_series(
             *notes.on_new_inputs(plan.origin),
             *_peak_notes(instants),
             *notes.on_short_history(name, fitted, plan.grid),
-            *_weather_notes(fitted, shifts, beyond),
+            *_weather_notes(fitted, plan.origin, shifts, beyond),
         ],
         model=name,
         peaks=peaks,
@@ -128,6 +129,11 @@ def _shifts(shift: Names | Mapping[str, float] | None, plan: live.Live, model: s
             raise InputError(f"--shift {text} names no input that is used for the period forecast. Those are: {known}.")
         if model == "naive" or (model == "vanilla" and found[0].kind != "temperature"):
             raise InputError(f"--shift {text} cannot apply: the model {model} does not use that input.")
+        seen = [plan.origin.input(column.name).so_far() for column in found]
+        if abs(amount) > (span := max(np.nanmax(values) - np.nanmin(values) for values in seen)):
+            raise InputError(
+                f"--shift {text} is more than that input has ever varied ({span:.3g}). Give a smaller one."
+            )
         shifts |= {column.name: amount for column in found}
     return shifts
 
@@ -137,13 +143,17 @@ def _peak_notes(instants: Instants) -> list[str]:
     return [f"Only part of {day} is forecast, so its peak is the highest of those hours." for day in days]
 
 
-def _weather_notes(fitted: FittedCalibrated, shifts: dict[str, float], beyond: list[pd.Timestamp]) -> list[str]:
+def _weather_notes(
+    fitted: FittedCalibrated, origin: Origins, shifts: dict[str, float], beyond: list[pd.Timestamp]
+) -> list[str]:
     sentences = []
     if error := fitted.weather_error:
-        basis = "measured on its past forecasts" if error.measured else "typical for this climate"
+        (sizes,), measured = error.sizes(origin)
+        basis = "measured on its past forecasts" if measured else "typical for this climate"
+        span = " to ".join(dict.fromkeys(f"{size:.1f}" for size in (sizes.min(), sizes.max())))
         sentences.append(
-            f"The quantiles allow for an error in the coming temperature of {error.sizes[0]:.1f} to "
-            f"{error.sizes[-1]:.1f} degrees, {basis}. --weather-error none leaves it out."
+            f"The quantiles allow for an error in the coming temperature of {span} degrees, {basis}. "
+            "--weather-error none leaves it out."
         )
     if shifts:
         changes = ", ".join(f"{name} {amount:+g}" for name, amount in shifts.items())

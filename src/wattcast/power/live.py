@@ -9,7 +9,7 @@ import pandas as pd
 from wattcast.data.grid import Grid
 from wattcast.data.history import Bools, History, Input, Ints, Repair, Runs
 from wattcast.data.origins import Origins
-from wattcast.data.runs import instants, newest_forecast
+from wattcast.data.runs import RunIndex, instants
 from wattcast.data.step import Step
 from wattcast.errors import InputError
 from wattcast.power import timing
@@ -89,7 +89,8 @@ def _period(
 
 def _usable_end(grid: Grid, end: int) -> int:
     """A few missing or rejected readings before `end` are filled in; over half a day of them is a late meter."""
-    usable = int(np.flatnonzero(np.isfinite(grid.readings[:end])).max(initial=end - 1)) + 1
+    read = np.flatnonzero(np.isfinite(grid.readings[:end]))
+    usable = int(read[-1]) + 1 if len(read) else end
     return usable if end - usable > grid.slots / 2 else end
 
 
@@ -106,7 +107,7 @@ def _given(column: Input, history: History, asked: int) -> Bools:
     given: Bools = np.isfinite(column.values)
     if column.runs is None:
         return given
-    return given | np.isfinite(newest_forecast(column.runs, np.arange(len(history.times)), np.array(asked)))
+    return given | np.isfinite(RunIndex(column.runs).newest(np.arange(len(history.times)), np.array(asked)))
 
 
 def _as_of_now(column: Input, rows: Ints, issued: pd.DatetimeIndex) -> Input:
@@ -114,7 +115,7 @@ def _as_of_now(column: Input, rows: Ints, issued: pd.DatetimeIndex) -> Input:
     runs = column.runs
     if runs is None:
         return column
-    best = np.where(np.isnan(column.values[rows]), newest_forecast(runs, rows, np.array(_NOW)), column.values[rows])
+    best = np.where(np.isnan(column.values[rows]), RunIndex(runs).newest(rows, np.array(_NOW)), column.values[rows])
     stamps = None if runs.issued is None else pd.DatetimeIndex(runs.issued.append(issued.repeat(len(rows))))
     return replace(column, runs=Runs(np.append(runs.rows, rows), np.append(runs.values, best), stamps))
 
