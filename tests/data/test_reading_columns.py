@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from data.reading_samples import frame, input_of, noted, one, refusal, repairs_of
 
-from wattcast.data.reading import read
+from wattcast.data.reading import limits, read
 
 KINDS = {
     "temperature": [
@@ -239,6 +239,11 @@ def test_variables_take_their_units_and_may_be_the_target():
 def test_stacked_meters_stay_series_whatever_they_are_called(labels):
     long = pd.concat([frame(name=label) for label in labels])
     assert [history.series for history in read(long)] == labels
+
+
+def test_the_limit_on_cells_holds_for_the_wide_table(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 239)
+    assert "239 cells" in refusal(frame(temperature=3.0).melt("time"))
 
 
 def test_a_stated_id_keeps_variables_as_series():

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice, zip_longest
 from typing import Any
@@ -57,8 +57,8 @@ def from_text(utf8: bytes, name: str, options: ReadOptions, allowance: Allowance
             for types in (_evident_types(head, first_rows, options.get("id")), {}):
                 table = table or _parse(body, separator, b'"' in utf8, head, types, name)
         if table is None:
-            text = io.StringIO(str(body, "utf-8"), newline="")
-            table = _from_rows(list(csv.reader(text, delimiter=separator, skipinitialspace=True)), head, name)
+            text = io.TextIOWrapper(io.BytesIO(body), "utf-8", newline="")
+            table = _from_rows(csv.reader(text, delimiter=separator, skipinitialspace=True), head, name)
     except csv.Error as error:
         raise InputError(f"{name} cannot be split into cells ({error}). Look for an unclosed quote.") from None
     return replace(table, point_likely=separator == ",")
@@ -166,16 +166,20 @@ def _parse(
     return Table(name, columns, np.arange(parsed.num_rows) + head.length + 1, preamble=head.preamble)
 
 
-def _from_rows(rows: Sequence[Sequence[str]], head: _Head, name: str) -> Table:
-    width = len(head.names)
-    for number, row in enumerate(rows, head.length + 1):
-        if len(row) > width and "".join(row[width:]).strip() and any(map(_NUMBER.fullmatch, row)):
-            raise InputError(
-                f"{name}, row {number}: {len(row)} cells stand under a header of {width}. "
-                "Put quotes around any value that holds the separator, or name every column."
-            )
-    columns = {
-        title: pa.array([row[at] or None if at < len(row) else None for row in rows], pa.string())
-        for at, title in enumerate(head.names)
-    }
-    return Table(name, columns, np.arange(len(rows)) + head.length + 1, preamble=head.preamble)
+def _from_rows(rows: Iterable[Sequence[str]], head: _Head, name: str) -> Table:
+    """A batch at a time, since a cell takes several times the memory in Python that it takes in Arrow."""
+    width, count = len(head.names), 0
+    parts = [[pa.array([], pa.string())] for _ in head.names]
+    remaining = iter(rows)
+    while batch := list(islice(remaining, 2**20 // width)):
+        for number, row in enumerate(batch, head.length + count + 1):
+            if len(row) > width and "".join(row[width:]).strip() and any(map(_NUMBER.fullmatch, row)):
+                raise InputError(
+                    f"{name}, row {number}: {len(row)} cells stand under a header of {width}. "
+                    "Put quotes around any value that holds the separator, or name every column."
+                )
+        for at, part in enumerate(parts):
+            part.append(pa.array([row[at] or None if at < len(row) else None for row in batch], pa.string()))
+        count += len(batch)
+    columns = dict(zip(head.names, map(pa.concat_arrays, parts), strict=True))
+    return Table(name, columns, np.arange(count) + head.length + 1, preamble=head.preamble)

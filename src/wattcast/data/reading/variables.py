@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from wattcast.data.history import Ints
 from wattcast.data.reading import names
+from wattcast.data.reading.limits import Allowance
 from wattcast.data.reading.numbers import holds_numbers
 from wattcast.data.reading.options import ReadOptions, listed
 from wattcast.data.reading.stamps import Stamps
@@ -33,6 +34,7 @@ def widened(stamps: Stamps, options: ReadOptions) -> Stamps:
     rest = [name for name in table.columns if name not in (label, *values)]
     place = _wide_rows(stamps, variable, [name for name in rest if name not in stamps.columns])
     first, leading = (np.unique(codes, return_index=True)[1] for codes in (place, variable))
+    Allowance().add_cells(len(first), len(leading), f"{table.name}, with a column for each {label!r},")
     titles = table.take(leading).text(label).to_pylist()
     for name in [name for name in rest if names.is_just(name, "units?|uom")][:1]:
         units = table.take(leading).text(name).to_pylist()
