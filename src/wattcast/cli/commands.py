@@ -78,7 +78,7 @@ _add(
     *options.WRITING,
     *options.COMPUTE,
 )
-_add("inspect", "Show how a file is read, and what would be repaired.", *_ON_FILES)
+_add("inspect", "Show how a file is read, and what would be repaired.", *_ON_FILES, *options.COMPUTE)
 _add(
     "forecast",
     "Forecast the next day, with ranges, its peak and the reasons.",

@@ -23,7 +23,7 @@ class Encoder:
 
     @classmethod
     def learn(cls, panel: Panel, lags: bool) -> "Encoder":
-        table = panel.table(_slot_features(panel, lags))[panel.learnable].astype(float)
+        table = panel.table(_slot_features(panel, lags))[panel.trainable].astype(float)
         centre = table.mean(axis=0)
         variances, axes = np.linalg.eigh((table - centre).T @ (table - centre) / len(table))
         whitening = 0.4 * axes / np.sqrt(variances + 0.01) @ axes.T
@@ -81,8 +81,9 @@ def _slot_features(panel: Panel, lags: bool) -> list[Floats]:
 
 def _day_features(panel: Panel, lags: bool) -> list[Floats]:
     days, today = panel.days, panel.day_of(panel.now)
-    kinds = [*days.weekdays, *days.special, *days.named_holidays, days.daylight_saving, *days.harmonics[:4]]
-    features = [kind[today] for kind in kinds]
+    kinds = [*days.weekdays, *days.special, days.daylight_saving, *days.harmonics[:4]]
+    # Each holiday comes once a year; a larger input holds its own against weight decay.
+    features = [kind[today] for kind in kinds] + [2 * kind[today] for kind in days.named_holidays]
     if temperature := panel.temperature:
         features += panel.whole_day(temperature, panel.now)
     if not lags:

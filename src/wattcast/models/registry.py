@@ -21,14 +21,14 @@ MODELS: dict[str, Model] = {
     "auto": Thinned(
         Ensemble(
             (
-                Member(0.3, _ON_RECENT_LOAD),
-                Member(0.1, (_ON_WEATHER,)),
-                Member(0.3, (_NETWORK_ON_RECENT_LOAD,)),
-                Member(0.3, (_NETWORK_ON_WEATHER,)),
+                Member(0.3, 0.5, _ON_RECENT_LOAD),
+                Member(0.1, 0.5, (_ON_WEATHER,)),
+                Member(0.3, 0.0, (_NETWORK_ON_RECENT_LOAD,)),
+                Member(0.3, 0.0, (_NETWORK_ON_WEATHER,)),
             )
         )
     ),
-    "fast": Thinned(Ensemble((Member(0.65, _ON_RECENT_LOAD), Member(0.35, (_ON_WEATHER,))))),
+    "fast": Thinned(Ensemble((Member(0.65, 0.5, _ON_RECENT_LOAD), Member(0.35, 0.5, (_ON_WEATHER,))))),
     "naive": Naive(),
     "vanilla": Vanilla(),
     "adaptive": Thinned(Adaptive()),

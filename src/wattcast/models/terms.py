@@ -14,6 +14,8 @@ CALENDAR, WEATHER, OTHER, LEVEL = "calendar", "weather", "other inputs", "recent
 _FINE = (-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2, 2.5)
 _MEDIUM = (-1, 0, 1, 2)
 _COARSE = (0, 1)
+# Products of two extremes would run away in a heat wave.
+_CROSSED_LIMIT = 1.5
 
 
 def structural_terms(panel: Panel) -> Design:
@@ -63,7 +65,7 @@ def _add_calendar(design: Design, panel: Panel) -> None:
         design.add(CALENDAR, ridge, *(kind[today] for kind in kinds))
 
     add(0.05, days.weekdays)
-    add(1, days.special)
+    add(1.5, days.special)
     add(0.1, days.named_holidays)
     add(0.15, [days.daylight_saving, days.daylight_saving * days.off])
     add(4, [*days.harmonics, *(wave * days.off for wave in days.harmonics[:4])])
@@ -73,8 +75,8 @@ def _add_earlier_calendar(design: Design, panel: Panel) -> None:
     days = panel.days
     near, second, week = map(panel.day_of, (panel.lag(), panel.lag(1), panel.season_lag()))
     kinds = [days.holiday, days.bridge, days.year_end, days.year_end_fortnight]
-    design.add(CALENDAR, 1, *(kind[near] for kind in kinds), days.holiday[second])
-    design.add(CALENDAR, 1, days.holiday[week], days.year_end_fortnight[week])
+    design.add(CALENDAR, 1.5, *(kind[near] for kind in kinds), days.holiday[second])
+    design.add(CALENDAR, 1.5, days.holiday[week], days.year_end_fortnight[week])
     design.add(CALENDAR, 0.5, *(kind[near] for kind in days.named_holidays))
     saving = days.daylight_saving
     design.add(CALENDAR, 0.15, saving[near], saving[week], (saving * days.off)[near])
@@ -126,8 +128,6 @@ def _add_earlier_temperature(design: Design, panel: Panel, temperature: View) ->
     _add_crossed(design, panel, near, 0.5)
     for need in panel.cooling_and_heating:
         design.add(WEATHER, 0.5, panel.cycle_means(need, 1), panel.daily_mean(need.at), panel.seasonal_mean(need.at))
-        today, then = need.at(panel.now), need.at(near)
-        design.add(WEATHER, 0.5, today * panel.load(near), today * panel.load(latest), then * panel.load(near))
 
 
 def _add_curves(design: Design, ridge: float, curves: Sequence[tuple[Floats, tuple[float, ...]]]) -> None:
@@ -140,11 +140,12 @@ def _add_curves(design: Design, ridge: float, curves: Sequence[tuple[Floats, tup
 def _add_crossed(design: Design, panel: Panel, positions: Ints, ridge: float) -> None:
     """Cooling and heating depend on who is at home, the season, the days before, and the humidity."""
     day = panel.day_of(positions)
-    factors = [kind[day] for kind in (panel.days.off, *panel.days.harmonics[:4])] + [panel.felt(48).at(positions)]
+    factors = [kind[day] for kind in (panel.days.off, *panel.days.harmonics[:4])]
+    factors.append(np.clip(panel.felt(48).at(positions), -_CROSSED_LIMIT, _CROSSED_LIMIT))
     moisture = [view.at(positions) for view in panel.moisture]
     differences = [panel.smoothed(view, 2).at(positions) for view in panel.station_differences]
     for need in panel.cooling_and_heating:
-        degrees = need.at(positions)
+        degrees = np.minimum(need.at(positions), _CROSSED_LIMIT)
         design.add(WEATHER, ridge, *(degrees * factor for factor in factors))
         design.add(WEATHER, 1.5, *(degrees * values for values in moisture))
         design.add(WEATHER, 5, *(degrees * values for values in differences))

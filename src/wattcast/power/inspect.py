@@ -7,6 +7,7 @@ import pandas as pd
 from wattcast.data.grid import Grid
 from wattcast.data.history import History
 from wattcast.data.reading import ReadOptions, Source, read
+from wattcast.models.compute import Compute
 from wattcast.power import notes
 from wattcast.power.results import InspectResult
 from wattcast.power.series_results import SeriesResult
@@ -16,9 +17,20 @@ _OWN_COLUMNS = ("series", "time", "actual")
 
 
 def inspect(
-    source: Source, *, output: PathName | None = None, report: PathName | None = None, **reading: Unpack[ReadOptions]
+    source: Source,
+    *,
+    output: PathName | None = None,
+    report: PathName | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    device: str = "auto",
+    **reading: Unpack[ReadOptions],
 ) -> InspectResult:
-    """Show how a file is read, and what would be repaired."""
+    """Show how a file is read, and what would be repaired.
+
+    Every job takes `seed`, `jobs` and `device`, so that a script can pass them to all. This one trains nothing.
+    """
+    Compute.of(seed, jobs, device)
     destinations = Destinations.checked(output, report, source, reading.get("weather"))
     return InspectResult([_inspect_series(history) for history in read(source, **reading)]).saved(destinations)
 
