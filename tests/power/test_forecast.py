@@ -245,10 +245,7 @@ def test_a_station_too_new_to_learn_from_is_left_out_and_named():
     assert noted(result, "under 14 days of history before 2023-02-15: 'temp_2'")
 
 
-ONE_DAY_MISREAD = pytest.mark.xfail(reason="a second run's 00:00 is read as the first one's 24:00", strict=True)
-
-
-@pytest.mark.parametrize("hours", [30, pytest.param(24, marks=ONE_DAY_MISREAD)])
+@pytest.mark.parametrize("hours", [30, 24])
 def test_of_two_runs_the_gate_takes_the_earlier_and_no_gate_the_newest(hours):
     def run(issued, warmer):
         coming = SUMMER[-hours:][["time", "temperature"]]

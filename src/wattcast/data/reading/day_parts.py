@@ -75,7 +75,10 @@ def with_closing_midnights(days: Ints, time: TimeOfDay) -> TimeOfDay:
     midnights = np.flatnonzero(seconds[1:] == 0) + 1
     midnights = midnights[seconds[midnights - 1] != 0]  # stacked series have several rows for one time
     closing = (days[midnights] == days[midnights - 1]) & (seconds[midnights - 1] >= 0.75 * DAY)
-    if not len(closing) or closing.mean() < 0.9:
+    # Runs or stations stacked over a single day look the same, except that the very first row opens the day.
+    first_later = np.argmax(seconds != 0)
+    opens = seconds[0] == 0 and days[first_later] == days[0]
+    if opens or not len(closing) or closing.mean() < 0.9:
         return time
     return replace(time, seconds=np.where(seconds == 0, DAY, seconds))
 
