@@ -52,7 +52,7 @@ class ErrorScale:
         """The size to expect for the last of the origins learned from, under these inputs."""
         count, panel = len(origins), Panel(origins, self.scales)
         relative = (self._signs(panel, forecast)[0] @ self.weights[-count:])[..., 0]
-        size: Floats = self.usual[-count:] * relative * (1 + panel.beyond_history)
+        size: Floats = self.usual[-count:] * relative * (1 + np.sqrt(panel.beyond_history))
         return size
 
     def _signs(self, panel: Panel, forecast: Forecast) -> tuple[Floats, Floats]:

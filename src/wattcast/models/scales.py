@@ -6,6 +6,7 @@ import numpy as np
 
 from wattcast.data.history import Floats, Kind
 from wattcast.data.origins import Origins
+from wattcast.data.step import YEAR
 from wattcast.data.view import View
 
 
@@ -106,7 +107,10 @@ class Scales:
         rivals = tuple(name for name in others if _tracks(origins.input(name).so_far(), readings))[:3]
         temperature = Mixture.learn(origins, named("temperature"), 5, mean_first=True)
         stations = temperature.views(origins[-1:])
-        coldest, hottest = np.nanquantile(stations[0].so_far(), [0.005, 0.995]) if stations else (0, 0)
+        coldest, hottest = -np.inf, np.inf
+        # The extremes of part of a year are ordinary weather in another season.
+        if stations and np.isfinite(past := stations[0].so_far()).sum() * origins.step.mean_seconds > 0.9 * YEAR:
+            coldest, hottest = np.nanquantile(past, [0.005, 0.995])
         days = len(readings) // origins.slots
         seen = origins.calendar.holiday_name[:days]
         names, counts = np.unique(seen[seen != ""], return_counts=True)
