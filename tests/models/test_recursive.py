@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from wattcast.models import recursive
-from wattcast.models.recursive import BLOCK, Moments, Rows, run
+from wattcast.models.recursive import BLOCK, Moments, Rows, learn_at_once, run
 
 COUNT, KEEP = 3 * BLOCK - 20, 0.99
 RIDGE = np.array([0.01, 1, 5, 0.3])
@@ -50,3 +50,15 @@ def test_a_spike_hardly_bends_it():
     before, after = (run(Moments.empty(len(RIDGE)), rows, RIDGE, KEEP, 0)[1][0] for rows in (clean, spiked))
     plain = np.array(list(row_by_row(spiked, spiked.columns)))[:, 0]
     assert np.abs(after - before).max() < 0.05 * np.abs(plain - before).max()
+
+
+@pytest.mark.parametrize("spike", [0, 100])
+def test_learning_old_rows_at_once_leads_to_nearly_the_same_forecasts(spike):
+    rows, old = rows_of(), 2 * BLOCK
+    expected = run(Moments.empty(len(RIDGE)), rows, RIDGE, KEEP, 0)[1][0, old:]
+    rows.target[old - 9] += spike
+    rows.learnable[old - 9] = True
+    moments = learn_at_once(rows.columns[:old], rows.target[:old], rows.learnable[:old], RIDGE, KEEP)
+    rest = Rows(old, rows.columns[old:], rows.target[old:], rows.learnable[old:], rows.settled[:-old], [])
+    # The noise is 0.1. Without Huber weights the spike would move forecasts by about 2.
+    assert np.abs(run(moments, rest, RIDGE, KEEP, old)[1][0] - expected).mean() < (0.2 if spike else 0.01)

@@ -14,10 +14,14 @@ from wattcast.models.terms import lagged_terms, structural_terms
 
 @dataclass(frozen=True)
 class Adaptive:
-    """With `lags`, it looks at recent load; without, at the calendar and weather alone."""
+    """With `lags`, it looks at recent load; without, at the calendar and weather alone.
+
+    It learns from the whole history, and records its forecasts for the last `recorded_days` of it.
+    """
 
     lags: bool = True
     keep: float = 0.9995
+    recorded_days: int = 400
     needs = 14
 
     @property
@@ -26,8 +30,9 @@ class Adaptive:
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedAdaptive":
         terms = lagged_terms if self.lags else structural_terms
-        blank = FittedAdaptive(Forecast.blank(origins), Scales.learn(origins), terms, Regressions(self.keep))
-        return blank.advance([origins])[0]
+        regressions = Regressions.starting(origins, self.keep)
+        blank = FittedAdaptive(Forecast.blank(origins), Scales.learn(origins), terms, regressions)
+        return blank.advance([origins[-self.recorded_days * origins.per_cycle :]])[0]
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,11 @@ class Corrected(Wrapper):
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedCorrected":
         inner = self.model.fit(origins, compute)
-        blank = FittedCorrected(
-            Forecast.blank(origins), inner, Scales.learn(origins), self.persistence, Regressions(0.995)
-        )
-        # Two years are as far back as the forgetting lets it see.
-        first = max(inner.record.numbers[0], origins.numbers[-1] - 730 * origins.per_cycle)
-        recent = origins.since(first)
+        # Its forgetting lets it see little further back than this.
+        recent = origins[-400 * origins.per_cycle :]
+        recent = recent[-len(inner.record.numbers) :]
+        regressions = Regressions.starting(recent, keep=0.995)
+        blank = FittedCorrected(Forecast.blank(origins), inner, Scales.learn(origins), self.persistence, regressions)
         return blank.correct(recent, inner, [inner.record.at(recent.numbers)])[0]
 
 

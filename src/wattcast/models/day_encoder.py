@@ -63,6 +63,7 @@ def _slot_features(panel: Panel, lags: bool) -> list[Floats]:
     if temperature := panel.temperature:
         features += [view.at(now) for view in (temperature, panel.felt(3), panel.felt(12), panel.felt(48))]
         features.append(3 * (temperature.at(now) - panel.near(temperature, now, -1)))
+        features += [panel.near(temperature, now, 2), *(need.at(now) for need in panel.cooling_and_heating)]
     if not lags:
         return features + [rival.at(now) - panel.scales.centre for rival in panel.rivals]
     features += [

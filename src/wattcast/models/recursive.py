@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg.blas import dsyrk, dtrsm
-from scipy.linalg.lapack import dpotrf, dtrtrs
+from scipy.linalg.lapack import dposv, dpotrf, dtrtrs
 
 from wattcast.data.history import Bools, Floats, Ints
 
@@ -43,6 +43,20 @@ class Rows:
     learnable: Bools
     settled: Ints
     variants: list[Floats]
+
+
+def learn_at_once(columns: Floats, target: Floats, learnable: Bools, ridge: Floats, keep: float) -> Moments:
+    """The moments after these rows, by one weighted solve. Huber weights then come from that solve's residuals."""
+    if not learnable.any():
+        return Moments.empty(len(ridge))
+    weighted = np.column_stack([columns, target]) * (learnable * keep ** (np.arange(len(target))[::-1] / 2))[:, None]
+    products = weighted.T @ weighted
+    coefficients = dposv(products[:-1, :-1] + np.diag(ridge), products[-1, :-1])[1]
+    errors = np.abs(target - columns @ coefficients)
+    typical = errors[learnable].mean()
+    large = learnable & (errors > _HUBER * typical)
+    excess = weighted[large] * np.sqrt(1 - _HUBER * typical / errors[large])[:, None]
+    return Moments((products - excess.T @ excess).T, typical * BLOCK, BLOCK)
 
 
 def run(moments: Moments, rows: Rows, ridge: Floats, keep: float, until: int) -> tuple[Moments, Floats, Floats]:

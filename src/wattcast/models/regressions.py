@@ -8,7 +8,7 @@ import numpy as np
 
 from wattcast.data.history import Bools, Floats
 from wattcast.data.origins import Origins
-from wattcast.models.recursive import BLOCK, Moments, Rows, run
+from wattcast.models.recursive import BLOCK, Moments, Rows, learn_at_once, run
 
 _LEADS_AT_ONCE = 24
 # SciPy's LAPACK calls hold Python's lock. Two banks at once would only delay each other, and all that waits on them.
@@ -30,17 +30,19 @@ class Design:
     causes: list[str] = field(default_factory=list)
 
     def add(self, cause: str, ridge: float, *columns: Floats) -> None:
-        self.columns += columns
+        self.columns += map(self._by_lead, columns)
         self.ridge += [ridge] * len(columns)
         self.causes += [cause] * len(columns)
 
-    def matrices(self) -> Floats:
-        """`[lead, origin, column]`, with 0 for what is not known."""
-        origins, leads = self.target.shape
-        stacked = np.empty((leads, len(self.columns), origins))
-        for index, column in enumerate(self.columns):
-            stacked[:, index] = np.where(np.isnan(column), 0, column).T
-        return stacked.transpose(0, 2, 1)
+    def matrix(self, lead_index: int) -> Floats:
+        """`[origin, column]`."""
+        return np.array([column[lead_index] for column in self.columns], dtype=float).T
+
+    def _by_lead(self, column: Floats) -> Floats:
+        """`[lead, origin]` with 0 for what is not known, in single precision: fresh memory is what costs time here."""
+        stored = np.array(column.T, np.float32, order="C")
+        stored[np.isnan(stored)] = 0
+        return np.broadcast_to(stored, self.target.T.shape)
 
     @property
     def remainder(self) -> Floats:
@@ -49,11 +51,15 @@ class Design:
 
 @dataclass(frozen=True)
 class Regressions:
-    """`moments`, by time of day and lead, hold all that came before day number `resume`."""
+    """`moments`, by time of day and lead, hold all that came before day number `resume`; at first, nothing."""
 
     keep: float
-    resume: int | None = None
+    resume: int
     moments: dict[tuple[int, int], Moments] = field(default_factory=dict)
+
+    @classmethod
+    def starting(cls, origins: Origins, keep: float) -> "Regressions":
+        return cls(keep, int(origins.numbers[0]) // origins.per_cycle)
 
     def advance(
         self, views: Sequence[Origins], design: Callable[[Origins], Design]
@@ -61,8 +67,9 @@ class Regressions:
         """Learn from the first view; return `[view, origin, lead]` predictions and leverages."""
         seen = views[0]
         daily = seen.per_cycle
-        walk = seen.since(seen.numbers[0] if self.resume is None else self.resume * daily)
-        resume = int(walk.numbers[walk.settled[-1].min()]) // daily // BLOCK * BLOCK
+        walk = seen.since(self.resume * daily)
+        settled = walk.settled[[-len(seen), -1]].min(axis=1)
+        begin, resume = map(int, walk.numbers[settled] // daily // BLOCK * BLOCK)
         moments = dict(self.moments)
         results = np.empty((2, len(views), len(seen), len(seen.leads)))
         for phase in np.unique(walk.numbers % daily):
@@ -72,7 +79,7 @@ class Regressions:
                 part = walk[walk.numbers % daily == phase].for_leads(leads)
                 others = [design(view[asked].for_leads(leads)) for view in views[1:] if asked.any()]
                 with _one_at_a_time:
-                    result = self._run(moments, part, design(part), others, resume)
+                    result = self._run(moments, part, design(part), others, begin, resume)
                 if asked.any():
                     results[:, :, asked, first : first + len(leads)] = result[:, :, -asked.sum() :]
         return replace(self, resume=resume, moments=moments), results[0], results[1]
@@ -83,23 +90,22 @@ class Regressions:
         origins: Origins,
         seen: Design,
         others: list[Design],
+        begin: int,
         resume: int,
     ) -> Floats:
+        """Days before number `begin` are not asked about, so they are learned at once, without the recursion."""
         first_day, phase = divmod(int(origins.numbers[0]), origins.per_cycle)
-        columns, variants = seen.matrices(), [other.matrices() for other in others]
+        old = max(begin - first_day, 0)
         remainder, ridge = seen.remainder, np.array(seen.ridge)
-        result = np.empty((2, 1 + len(others), *remainder.shape))
+        result = np.zeros((2, 1 + len(others), *remainder.shape))
         for index, lead in enumerate(origins.leads):
-            rows = Rows(
-                first_day,
-                columns[index],
-                remainder[:, index],
-                seen.learnable[:, index],
-                origins.settled[:, index],
-                [variant[index] for variant in variants],
+            columns, target, learnable = seen.matrix(index), remainder[:, index], seen.learnable[:, index]
+            before = moments.get((phase, lead)) or learn_at_once(
+                columns[:old], target[:old], learnable[:old], ridge, self.keep
             )
-            before = moments.get((phase, lead)) or Moments.empty(len(ridge))
-            moments[phase, lead], *result[..., index] = run(before, rows, ridge, self.keep, resume)
+            settled, variants = origins.settled[old:, index] - old, [other.matrix(index) for other in others]
+            rows = Rows(first_day + old, columns[old:], target[old:], learnable[old:], settled, variants)
+            moments[phase, lead], *result[:, :, old:, index] = run(before, rows, ridge, self.keep, resume)
         for index, design in enumerate([seen, *others]):
             result[0, index, -len(design.target) :] += design.baseline
         return result

@@ -23,8 +23,9 @@ _SHARED_ABOVE = 10_000
 
 @dataclass(frozen=True)
 class Trees:
+    days: int = 730
     rounds: int = 70
-    leaves: int = 31
+    leaves: int = 20
     rate: float = 0.1
     name = "regression on recent load, with boosted trees"
     needs = 120
@@ -32,13 +33,14 @@ class Trees:
     def fit(self, origins: Origins, compute: Compute) -> "FittedTrees":
         import lightgbm
 
-        base = Adaptive().fit(origins, compute)
-        panel = Panel(affordable(origins), base.scales)
+        base = Adaptive(recorded_days=self.days).fit(origins, compute)
+        panel = Panel(affordable(origins[-len(base.record.numbers) :]), base.scales)
         record = base.record.at(panel.origins.numbers)
         features = _features(panel, record, RecentErrors.of(base.record, origins, base.scales.target))
         errors = panel.outcomes - panel.to_scale(record.values)
         # The regression's first weeks are its warm-up: their errors say nothing about it later.
-        learnable = panel.learnable & (np.cumsum(panel.learnable, axis=0) > 42 * origins.per_cycle)
+        learned = np.cumsum(panel.learnable, axis=0) + len(origins) - len(panel.origins)
+        learnable = panel.learnable & (learned > 42 * origins.per_cycle)
         size = float(np.abs(errors[learnable]).sum() / max(learnable.sum(), 1)) or 1.0
         settings = {
             "objective": "huber",

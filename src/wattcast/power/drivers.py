@@ -7,6 +7,7 @@ from wattcast.data.origins import Origins
 from wattcast.data.smoothing import mean_of_present
 from wattcast.models.compute import one_blas_thread
 from wattcast.models.panel import Panel
+from wattcast.models.regressions import Design
 from wattcast.models.scales import Scales
 from wattcast.models.terms import CALENDAR, LEVEL, OTHER, WEATHER, structural_terms
 from wattcast.models.thinned import anchor_leads
@@ -54,7 +55,7 @@ def _ordinary(panel: Panel) -> Bools:
 def _effects(origin: Origins, scales: Scales) -> Floats:
     panel = _past(origin, scales)
     design = structural_terms(panel)
-    columns, coming = design.matrices(), structural_terms(Panel(origin, scales)).matrices()[:, 0]
+    columns, coming = _matrices(design), _matrices(structural_terms(Panel(origin, scales)))[:, 0]
     weighted = columns * design.learnable.T[..., None]
     system = weighted.mT @ columns + np.diag(design.ridge)
     coefficients = np.linalg.solve(system, weighted.mT @ design.remainder.T[..., None])[..., 0]
@@ -63,3 +64,7 @@ def _effects(origin: Origins, scales: Scales) -> Floats:
     usual = np.einsum("lo,loc->lc", ordinary.T / np.maximum(ordinary.sum(axis=0), 1)[:, None], columns)
     effects, causes = (coming - usual) * coefficients, np.array(design.causes)
     return np.array([effects[:, causes == cause].sum(axis=1) for cause in (WEATHER, CALENDAR, OTHER)])
+
+
+def _matrices(design: Design) -> Floats:
+    return np.array([design.matrix(index) for index in range(design.target.shape[1])])

@@ -44,7 +44,7 @@ def fit_network(
             chosen = days[batch]
             errors = (network(x[chosen].transpose(0, 1).contiguous()) - y[chosen].T) * mask[chosen].T
             # A day's errors move together, so their shared part holds less evidence than their number suggests.
-            return functional.smooth_l1_loss(errors, 0.55 * errors.mean(dim=0).expand_as(errors), beta=0.05)
+            return functional.smooth_l1_loss(errors, 0.35 * errors.mean(dim=0).expand_as(errors), beta=0.05)
 
         train(network, loss, len(days), settings, seed)
     return network.cpu().eval()
