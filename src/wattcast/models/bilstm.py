@@ -3,17 +3,21 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from wattcast.data.history import Bools, Floats
 from wattcast.data.origins import Origins
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Forecast, Static
 from wattcast.models.day_encoder import Encoder
 from wattcast.models.folds import Folds, affordable
+from wattcast.models.networks.settings import Network, Training, layers
+from wattcast.models.networks.windows import Windows
 from wattcast.models.panel import Panel
 from wattcast.models.scales import Scales
 
 if TYPE_CHECKING:
-    from torch import nn
+    from wattcast.models.networks.fitting import TrainedNetwork
 
 _CELLS_A_BATCH = 768
 
@@ -33,12 +37,9 @@ class BiLSTM:
         return "BiLSTM on recent load" if self.lags else "BiLSTM on calendar and weather"
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedBiLSTM":
-        from wattcast.models.networks.day_network import fit_network, run_network
-        from wattcast.models.networks.training import Training
-
         panel = Panel(affordable(origins), Scales.learn(origins))
         encoder = Encoder.learn(panel, self.lags)
-        inputs, baseline = encoder(panel), encoder.baseline(panel)
+        inputs, baseline = Windows.whole(encoder(panel)), encoder.baseline(panel)
         targets = encoder.to_days(panel.outcomes - baseline)
         days = int(panel.trainable.any(axis=1).sum()) / origins.per_cycle
         settings = Training(
@@ -47,15 +48,19 @@ class BiLSTM:
             rate=self.rate,
             # Less history needs more restraint.
             decay=90 / days,
+            schedule="triangle",
+            loss="absolute",
+            beta2=0.99,
         )
+        network = Network(layers(f"dense 48, bilstm {self.width}, dense 48"), settings, "silu", skip=True)
 
-        def train(cells: Bools, seed: int) -> "nn.Module":
+        def train(cells: Bools, seed: int) -> "TrainedNetwork":
             learned = encoder.to_days(cells) & ~encoder.padding(panel)
-            return fit_network(inputs, targets, learned, self.width, settings, seed, compute.device)
+            return network.fit(inputs, np.where(learned, targets, np.nan), seed, compute.device)
 
         folds = Folds.train(panel.origins, panel.trainable, compute, train)
         values, unseen = folds.hindcast(
-            panel.origins, lambda network: encoder.to_leads(run_network(network, inputs), panel), compute
+            panel.origins, lambda network: encoder.to_leads(network.predict(inputs), panel), compute
         )
         record = replace(Forecast.of(panel.origins, panel.to_unit(values + baseline)), unseen=unseen)
         return FittedBiLSTM(record, panel.scales, encoder, folds, compute)
@@ -65,15 +70,11 @@ class BiLSTM:
 class FittedBiLSTM(Static):
     scales: Scales
     encoder: Encoder
-    folds: "Folds[nn.Module]"
+    folds: "Folds[TrainedNetwork]"
     compute: Compute
 
     def forecast(self, origins: Origins) -> Floats:
-        from wattcast.models.networks.day_network import run_network
-
         panel = Panel(origins, self.scales)
-        inputs = self.encoder(panel)
-        values = self.encoder.to_leads(
-            self.folds.mean(lambda network: run_network(network, inputs), self.compute), panel
-        )
+        inputs = Windows.whole(self.encoder(panel))
+        values = self.encoder.to_leads(self.folds.mean(lambda network: network.predict(inputs), self.compute), panel)
         return panel.to_unit(values + self.encoder.baseline(panel))

@@ -38,7 +38,7 @@ class Compute:
         if self.device not in DEVICES:
             raise InputError(f"--device {self.device} is not a device. Choose from {', '.join(DEVICES)}.")
         if self.device == "cuda":
-            from wattcast.models.networks.training import choose_device
+            from wattcast.models.networks.devices import choose_device
 
             choose_device(self.device)  # refuse before any work, and even if no network comes to be trained
         object.__setattr__(self, "_cores", threading.Semaphore(self.jobs))

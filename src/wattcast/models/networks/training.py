@@ -1,88 +1,121 @@
 """The one training loop."""
 
-import threading
+import logging
+import math
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
+from itertools import islice
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.optim.adamw import adamw
+from torch.optim.adam import adam
 
+from wattcast.data.history import Ints
 from wattcast.errors import InputError
+from wattcast.models.networks.settings import Training
 
-_lock = threading.Lock()
-_callers_threads: list[int] = []
+_SECONDS_BETWEEN_REPORTS = 15
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Training:
-    """Settings of AdamW. The rate climbs for a tenth of the steps, then falls to 0."""
+class Curves:
+    """The mean loss in each epoch. `validation` is empty where no samples were held out."""
 
-    steps: int
-    batch: int
-    rate: float
-    decay: float
+    training: list[float]
+    validation: list[float]
 
 
-def choose_device(name: str) -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise InputError("--device cuda was asked for, but PyTorch finds no GPU. Use --device cpu or auto.")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+def train(
+    network: nn.Module,
+    loss: Callable[[Ints], Tensor],
+    samples: Ints,
+    validate: Callable[[], float] | None,
+    settings: Training,
+    seed: int,
+) -> Curves:
+    """Minimise `loss`, which gets a batch of the samples."""
+    per_epoch = math.ceil(len(samples) / settings.batch)
+    total = settings.epochs * per_epoch if settings.epochs else settings.steps
+    batches, optimiser = _batches(samples, settings.batch, seed), _Adam(network, settings)
+    curves, best, reported = Curves([], []), None, time.monotonic()
+    for epoch, first in enumerate(range(0, total, per_epoch)):
+        network.train()
+        losses = [
+            optimiser.step(loss(batch), settings.rate * _share_of_rate(settings, step, total, epoch))
+            for step, batch in enumerate(islice(batches, min(per_epoch, total - first)), first)
+        ]
+        curves.training.append(float(torch.stack(losses).mean()))
+        if not math.isfinite(curves.training[-1]):
+            raise InputError(f"The network's training diverged in epoch {epoch + 1}. Give a lower --rate.")
+        if validate:
+            network.eval()
+            with torch.no_grad():
+                curves.validation.append(validate())
+            since_best = epoch - int(np.argmin(curves.validation))
+            if settings.patience and not since_best:
+                best = deepcopy(network.state_dict())
+            if settings.patience and since_best >= settings.patience:
+                break
+        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            _log.info("Epoch %d of %d, loss %.3g", epoch + 1, math.ceil(total / per_epoch), curves.training[-1])
+            reported = time.monotonic()
+    if best:
+        network.load_state_dict(best)
+    return curves
 
 
-def build(make: Callable[[], nn.Module], seed: int) -> nn.Module:
-    """Initialise a network from a seed, leaving the caller's random numbers as they were."""
-    with _lock, torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        return make()
+def _share_of_rate(settings: Training, step: int, total: int, epoch: int) -> float:
+    if settings.schedule == "triangle":
+        return min((step + 1) / 0.1, (total - step) / 0.9) / total
+    return 0.1 ** (epoch // 10) if settings.schedule == "tenths" else 1
 
 
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Run this thread's operations on one core; the last to leave restores the caller's setting."""
-    with _lock:
-        _callers_threads.append(torch.get_num_threads())
-        torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        with _lock:
-            before = _callers_threads.pop()
-            if not _callers_threads:
-                torch.set_num_threads(before)
+def _batches(samples: Ints, size: int, seed: int) -> Iterator[Ints]:
+    """Shuffled afresh each time they run out. A short last batch is filled from the next shuffle."""
+    generator, waiting = torch.Generator().manual_seed(seed), samples[:0]
+    while True:
+        while len(waiting) < size:
+            waiting = np.append(waiting, samples[torch.randperm(len(samples), generator=generator).numpy()])
+        yield waiting[:size]
+        waiting = waiting[size:]
 
 
-def train(network: nn.Module, loss: Callable[[Tensor], Tensor], samples: int, settings: Training, seed: int) -> None:
-    """Minimise `loss`, which gets a batch's sample numbers."""
-    parameters: list[Tensor] = list(network.parameters())
-    means, squares = ([torch.zeros_like(each) for each in parameters] for _ in range(2))
-    counts = [torch.zeros((), device=each.device) for each in parameters]
-    # The AdamW class would do the same, but it imports PyTorch's compiler, which takes about a second.
-    for step, batch in enumerate(_batches(samples, settings, seed).to(parameters[0].device)):
-        rate = settings.rate * min((step + 1) / 0.1, (settings.steps - step) / 0.9) / settings.steps
-        gradients = torch.autograd.grad(loss(batch), parameters)
+class _Adam:
+    """PyTorch's class would do the same, but it imports the compiler, which takes about a second."""
+
+    def __init__(self, network: nn.Module, settings: Training) -> None:
+        self.settings = settings
+        self.parameters: list[Tensor] = [each for each in network.parameters() if each.requires_grad]
+        self.means, self.squares = ([torch.zeros_like(each) for each in self.parameters] for _ in range(2))
+        self.counts = [torch.zeros((), device=each.device) for each in self.parameters]
+
+    def step(self, loss: Tensor, rate: float) -> Tensor:
+        settings = self.settings
+        gradients = list(torch.autograd.grad(loss, self.parameters, materialize_grads=True))
         with torch.no_grad():
-            adamw(
-                parameters,
-                list(gradients),
-                means,
-                squares,
+            if settings.clip:
+                scale = (settings.clip / nn.utils.get_total_norm(gradients)).clamp(max=1)
+                gradients = [gradient * scale for gradient in gradients]
+            adam(
+                self.parameters,
+                gradients,
+                self.means,
+                self.squares,
                 [],
-                counts,
+                self.counts,
                 fused=True,
+                decoupled_weight_decay=not settings.l2,
                 amsgrad=False,
                 beta1=0.9,
-                beta2=0.99,
+                beta2=settings.beta2,
                 lr=rate,
                 weight_decay=settings.decay,
-                eps=1e-8,
+                eps=settings.epsilon,
                 maximize=False,
             )
-
-
-def _batches(samples: int, settings: Training, seed: int) -> Tensor:
-    generator = torch.Generator().manual_seed(seed)
-    drawn = settings.steps * settings.batch
-    epochs = [torch.randperm(samples, generator=generator) for _ in range(-(-drawn // samples))]
-    return torch.cat(epochs)[:drawn].view(settings.steps, settings.batch)
+        return loss.detach()
