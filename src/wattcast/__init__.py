@@ -15,14 +15,26 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "backtest", "demo", "forecast", "inspect"]
 
+_HOMES = {
+    "backtest": "power.backtest",
+    "demo": "power.demo",
+    "direction": "markets.direction",
+    "forecast": "power.forecast",
+    "inspect": "power.inspect",
+    "outlook": "power.outlook",
+    "study": "power.study",
+}
+
 
 def __getattr__(name: str) -> object:
     """Jobs are imported on first use, so that the command line starts without their libraries."""
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
-    if name not in __all__:
+    if name in ("climate", "weather"):
+        return import_module(f"wattcast.{name}")
+    if name not in _HOMES:
         raise AttributeError(f"module 'wattcast' has no attribute {name!r}")
-    return getattr(import_module(f"wattcast.power.{name}"), name)
+    return getattr(import_module(f"wattcast.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

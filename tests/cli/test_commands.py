@@ -1,6 +1,8 @@
 import inspect
 import json
+from functools import reduce
 from pathlib import Path
+from typing import get_args
 
 import pandas as pd
 import pytest
@@ -9,8 +11,7 @@ from simulated import QUANTILES
 from typer.testing import CliRunner
 
 import wattcast
-from wattcast.cli.commands import app
-from wattcast.data.reading import ReadOptions
+from wattcast.cli.commands import COMMANDS, app
 from wattcast.models.registry import MODELS
 
 FAST = "load.csv --model fast --tz Europe/Berlin"
@@ -26,12 +27,13 @@ def answer(line, *more, **options):
     return json.loads(result.stdout, parse_constant=pytest.fail)
 
 
-@pytest.mark.parametrize("job", ["demo", "inspect", "forecast", "backtest"])
+@pytest.mark.parametrize("job", [command.name for command in COMMANDS])
 def test_a_command_has_the_options_of_its_function_and_the_manual_names_them(job):
-    wanted = set(inspect.signature(getattr(wattcast, job)).parameters)
-    if "reading" in wanted:
-        wanted = wanted - {"reading"} | set(ReadOptions.__annotations__)
-    parameters = typer.main.get_command(app).commands[job].params
+    wanted = set()
+    for parameter in inspect.signature(reduce(getattr, job.split(), wattcast)).parameters.values():
+        unpacked = parameter.kind == parameter.VAR_KEYWORD
+        wanted |= set(get_args(parameter.annotation)[0].__annotations__) if unpacked else {parameter.name}
+    parameters = reduce(lambda group, word: group.commands[word], job.split(), typer.main.get_command(app)).params
     assert {parameter.name for parameter in parameters} == wanted | {"json"}
 
     manual = "".join(page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))

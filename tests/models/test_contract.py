@@ -15,12 +15,12 @@ import wattcast
 from wattcast.data.grid import Grid
 from wattcast.data.origins import Origins
 from wattcast.data.reading import read
+from wattcast.evaluation import timing
 from wattcast.evaluation.rolling import fit_before
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Forecast, Static
 from wattcast.models.folds import last_year
 from wattcast.models.registry import MODELS, model_named
-from wattcast.power import timing
 
 pytestmark = pytest.mark.usefixtures("quick_networks")
 every_model = pytest.mark.parametrize("name", list(MODELS))

@@ -2,16 +2,24 @@
 
 import json
 from inspect import Parameter, Signature
+from operator import attrgetter
 from typing import Annotated, Any
 
 import typer
 
 import wattcast
-from wattcast.cli import options
+from wattcast.cli import climate, markets, outlook, power, weather
 from wattcast.cli.messages import progress, tell
+from wattcast.cli.options import Command
 
 _UNUSABLE_INPUT = 2
-_PATHS = ("source", "weather")
+_PATHS = ("source", "weather", "exposure", "forcing", "drivers", "forecast")
+_GROUPS = {
+    "weather": "Model a station's temperature; price and size weather derivatives.",
+    "climate": "Project temperature, and warn of emissions growth.",
+}
+
+COMMANDS = (*power.COMMANDS, *outlook.COMMANDS, *weather.COMMANDS, *climate.COMMANDS, *markets.COMMANDS)
 
 app = typer.Typer(
     help="Electricity load forecasts from the files you already have, proven by backtest.",
@@ -48,7 +56,7 @@ def _run(job: str, given: dict[str, Any]) -> None:
     }
     try:
         with progress():
-            result = getattr(wattcast, job)(**arguments)
+            result = attrgetter(job.replace(" ", "."))(wattcast)(**arguments)
     except wattcast.InputError as error:
         tell(f"Error: {error}")
         raise typer.Exit(_UNUSABLE_INPUT) from None
@@ -60,30 +68,21 @@ def _run(job: str, given: dict[str, Any]) -> None:
         show(result.summary())
 
 
-def _add(job: str, purpose: str, *declared: options.Option | Parameter) -> None:
+def _add(declared: Command, to: typer.Typer) -> None:
     def command(**given: Any) -> None:
-        _run(job, given)
+        _run(declared.name, given)
 
-    parameters = [each if isinstance(each, Parameter) else each.parameter for each in declared]
+    parameters = [each if isinstance(each, Parameter) else each.parameter for each in declared.options]
     command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    app.command(job, help=purpose)(command)
+    to.command(declared.name.split()[-1], help=declared.purpose)(command)
 
 
-_ON_FILES = (options.SOURCE, *options.WRITING, *options.READING)
+def _add_all() -> None:
+    groups = {name: typer.Typer(help=purpose, no_args_is_help=True) for name, purpose in _GROUPS.items()}
+    for name, group in groups.items():
+        app.add_typer(group, name=name)
+    for declared in COMMANDS:
+        _add(declared, groups.get(declared.name.split()[0], app))
 
-_add(
-    "demo",
-    "Backtest and forecast a simulated utility. Needs no file.",
-    *options.DEMO,
-    *options.WRITING,
-    *options.COMPUTE,
-)
-_add("inspect", "Show how a file is read, and what would be repaired.", *_ON_FILES, *options.COMPUTE)
-_add(
-    "forecast",
-    "Forecast the next day, with ranges, its peak and the reasons.",
-    *options.FORECAST,
-    *_ON_FILES,
-    *options.COMPUTE,
-)
-_add("backtest", "Measure how good past forecasts would have been.", *options.BACKTEST, *_ON_FILES, *options.COMPUTE)
+
+_add_all()

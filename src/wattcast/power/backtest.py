@@ -1,6 +1,5 @@
 """The backtest job."""
 
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal, Unpack
 
@@ -14,36 +13,26 @@ from wattcast.data.reading import ReadOptions, Source, read
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation import scores
+from wattcast.evaluation.plan import Plan, plan_test
 from wattcast.evaluation.rolling import Instants, roll
 from wattcast.evaluation.significance import compare
+from wattcast.evaluation.timing import Duration
 from wattcast.models.calibrated import Calibrated
 from wattcast.models.compute import Compute
 from wattcast.models.registry import model_named
-from wattcast.models.thinned import anchor_leads
-from wattcast.power import notes, timing
+from wattcast.power import notes
 from wattcast.power.results import BacktestResult
 from wattcast.power.series_results import SeriesBacktest
-from wattcast.power.timing import Duration
 from wattcast.report.saving import Destinations, PathName
 
 BASELINES = ("naive", "vanilla")
 
-_MOST_LEADS_A_DAY = 1200
 _WEATHER_NOTES = {
     "none": "No weather was used.",
     "observed": "Observed weather stood in for forecasts of it, so errors in real use will be larger.",
     "forecast": "Forecasts used the weather as it had been forecast at the time.",
     "mixed": "Forecasts covered {:.0%} of the weather; observed weather stood in for the rest.",
 }
-
-
-@dataclass(frozen=True)
-class _Test:
-    grid: Grid
-    origins: Origins
-    end: int
-    every: int
-    refit: int | None
 
 
 def backtest(
@@ -77,7 +66,7 @@ def backtest(
     tests, parts = [], []
     for history in histories:
         with notes.naming(history):
-            tests.append(_plan(history, test, until, horizon, every, gate, delay, refit))
+            tests.append(plan_test(history, test, until, horizon, every, gate, delay, refit))
             notes.check_weather_error(weather_error, tests[-1].origins[:1])
     rival = f"{benchmark} (benchmark)" if benchmark in models else benchmark
     for each in tests:
@@ -86,51 +75,8 @@ def backtest(
     return BacktestResult(parts).saved(destinations)
 
 
-def _plan(
-    history: History,
-    test: Duration | None,
-    until: str | date | None,
-    horizon: Duration | None,
-    every: Duration | None,
-    gate: str | None,
-    delay: Duration | None,
-    refit: Duration,
-) -> _Test:
-    grid = Grid(history)
-    slots, steps = grid.slots, timing.horizon_steps(horizon, grid)
-    end = timing.readings_end(grid) // slots * slots
-    if until is not None:
-        end = min(end, timing.position_of(until, grid, "--until") + slots)
-    year, third = timing.steps_in("1y", grid, "--test", exact=False), max(end // slots // 3, 1) * slots
-    length = min(year, third) if test is None else timing.steps_in(test, grid, "--test", exact=False)
-    start = (end - length) // slots * slots
-    if start <= 0 or not np.isfinite(grid.readings[start:end]).any():
-        raise InputError(
-            f"{history.source}: the test period needs readings in it and before it, and they begin on "
-            f"{history.times[0]:%Y-%m-%d}. Give a shorter --test or another --until."
-        )
-    spacing = slots if every is None else timing.steps_in(every, grid, "--every")
-    if gate is not None and spacing % slots:
-        raise InputError(f"--gate issues one forecast a day, so --every {every} cannot apply. Leave one out.")
-    grid = Grid(timing.reaching(history, end + steps))
-    schedule = timing.schedule_through(
-        start, grid, steps, spacing, timing.notice_of(gate, grid), timing.delay_of(delay, grid)
-    )
-    origins = Origins.starting(grid, schedule, np.arange(start, end, spacing))
-    # An origin in a skipped hour would be issued at the same instant as the next one.
-    origins = origins[np.diff(grid.rows(origins.starts), append=len(grid.positions)) > 0]
-    if origins.per_cycle * len(anchor_leads(origins[:1])) > _MOST_LEADS_A_DAY:
-        raise InputError(
-            f"--every {every} with this horizon needs more than {_MOST_LEADS_A_DAY:,} regressions. "
-            "Give a longer --every or a shorter --horizon."
-        )
-    never = str(refit).strip().lower() == "never"
-    interval = None if never else timing.steps_in(refit, grid, "--refit", exact=False)
-    return _Test(grid, origins, end, spacing, interval if interval and interval <= np.ptp(origins.starts) else None)
-
-
 def _backtest_series(
-    test: _Test, asked: list[str], models: dict[str, Calibrated], rival: str | None, compute: Compute
+    test: Plan, asked: list[str], models: dict[str, Calibrated], rival: str | None, compute: Compute
 ) -> SeriesBacktest:
     grid, origins, history = test.grid, test.origins, test.grid.history
     instants = Instants(grid, origins, test.end)
@@ -188,7 +134,7 @@ def _backtest_series(
     )
 
 
-def _scores(errors: pd.DataFrame, test: _Test) -> pd.DataFrame:
+def _scores(errors: pd.DataFrame, test: Plan) -> pd.DataFrame:
     table, grid = scores.summarise(errors, ["model"]), test.grid
     yardstick = scores.naive_error(grid.readings[: test.origins.known[0]], grid.season * grid.slots)
     table.insert(5, "mase", table["mae"] / yardstick)
@@ -214,7 +160,7 @@ def _weather_used(origins: Origins, trained: Origins) -> tuple[Literal["none", "
     return "observed" if share == 0 else "forecast" if share > 0.995 else "mixed", share
 
 
-def _protocol(test: _Test, instants: Instants) -> str:
+def _protocol(test: Plan, instants: Instants) -> str:
     schedule, step = test.origins.schedule, test.grid.step
     issued = f"at {instants.issued[0]:%H:%M} the day before" if schedule.notice.seconds else "at its start"
     late = f", without the last {schedule.delay} of readings" if schedule.delay.mean_seconds else ""

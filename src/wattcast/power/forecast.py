@@ -14,6 +14,7 @@ from wattcast.data.reading import ReadOptions, Source, read
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation.rolling import Instants, fit_before
+from wattcast.evaluation.timing import Duration
 from wattcast.models.calibrated import Calibrated, FittedCalibrated
 from wattcast.models.compute import Compute
 from wattcast.models.panel import Panel
@@ -23,7 +24,6 @@ from wattcast.power.drivers import drivers
 from wattcast.power.peaks import peaks_of
 from wattcast.power.results import ForecastResult
 from wattcast.power.series_results import SeriesForecast
-from wattcast.power.timing import Duration
 from wattcast.power.track_record import with_track_records
 from wattcast.report.saving import Destinations, PathName
 

@@ -12,7 +12,7 @@ from wattcast.data.origins import Origins
 from wattcast.data.runs import RunIndex, instants
 from wattcast.data.step import Step
 from wattcast.errors import InputError
-from wattcast.power import timing
+from wattcast.evaluation import timing
 
 _FURTHEST_DAYS = 60
 _LONGEST_HOLE = 3 * 3600

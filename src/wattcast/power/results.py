@@ -1,26 +1,23 @@
 """What the jobs return: tables over all series, and the ways to show and save them."""
 
-import logging
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 import pandas as pd
 
 from wattcast.power.layouts import backtest, forecast, inspection
 from wattcast.power.series_results import SeriesBacktest, SeriesForecast, SeriesResult
-from wattcast.report.export import encoded, records
+from wattcast.report.export import records
 from wattcast.report.parts import Line, Page
-from wattcast.report.saving import Destinations, save
+from wattcast.report.result import Result
 
 Part = TypeVar("Part", bound=SeriesResult)
 
-_log = logging.getLogger(__name__)
-
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Result(ABC, Generic[Part]):
+class SeriesResults(Result, Generic[Part]):
     """One part for each series. Its tables are the parts' own, led by a `series` column where series have names."""
 
     series: Sequence[Part]
@@ -38,7 +35,6 @@ class Result(ABC, Generic[Part]):
         return list(dict.fromkeys(note for part in self.series for note in part.notes))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
         history, times = self.series[0].history, [part.rows["time"] for part in self.series]
         return {
             "rows": sum(map(len, times)),
@@ -55,32 +51,6 @@ class Result(ABC, Generic[Part]):
         }
 
     @abstractmethod
-    def summary(self) -> list[Line]:
-        """What the command prints."""
-
-    @abstractmethod
-    def page(self) -> Page:
-        """What `--report` writes."""
-
-    def saved(self, destinations: Destinations) -> Self:
-        contents = {}
-        if destinations.output:
-            contents[destinations.output] = encoded(self.rows, destinations.output.suffix)
-        if destinations.report:
-            from wattcast.report.page import rendered
-
-            contents[destinations.report] = rendered(self.page())
-        for path, content in contents.items():
-            save(path, content)
-            _log.info("Wrote %s", path)
-        return self
-
-    def __repr__(self) -> str:
-        from wattcast.report.terminal import as_text
-
-        return as_text(self.summary())
-
-    @abstractmethod
     def _details(self) -> dict[str, Any]: ...
 
     def _stacked(self, table: str) -> pd.DataFrame:
@@ -95,7 +65,7 @@ class Result(ABC, Generic[Part]):
         return {table: records(self._stacked(table)) for table in tables}
 
 
-class InspectResult(Result[SeriesResult]):
+class InspectResult(SeriesResults[SeriesResult]):
     def summary(self) -> list[Line]:
         return inspection.summary(self.series)
 
@@ -110,7 +80,7 @@ class InspectResult(Result[SeriesResult]):
         }
 
 
-class BacktestResult(Result[SeriesBacktest]):
+class BacktestResult(SeriesResults[SeriesBacktest]):
     @property
     def scores(self) -> pd.DataFrame:
         return self._stacked("scores")
@@ -141,7 +111,7 @@ class BacktestResult(Result[SeriesBacktest]):
         }
 
 
-class ForecastResult(Result[SeriesForecast]):
+class ForecastResult(SeriesResults[SeriesForecast]):
     @property
     def peaks(self) -> pd.DataFrame:
         return self._stacked("peaks")

@@ -6,6 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from wattcast.data.history import History
+from wattcast.report.repairs import repairs_of
 
 
 @dataclass(frozen=True)
@@ -16,8 +17,7 @@ class SeriesResult:
 
     @property
     def repairs(self) -> pd.DataFrame:
-        columns = ["column", "kind", "start", "end", "count", "action"]
-        return pd.DataFrame(map(vars, self.history.repairs), columns=columns)
+        return repairs_of(self.history)
 
 
 @dataclass(frozen=True)

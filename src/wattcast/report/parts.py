@@ -75,6 +75,11 @@ class Page:
     parts: Sequence[Part]
 
 
+def table_of(title: str, rows: Sequence[dict[str, str]], words: Sequence[str] = ()) -> Table:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return Table(title, {name: [row.get(name, "") for row in rows] for name in names}, words)
+
+
 def printable(text: object) -> str:
     r"""Control characters spelled out, so that a column's name cannot steer a terminal.
 

@@ -10,11 +10,11 @@ import pandas as pd
 
 from wattcast.data.step import DAY
 from wattcast.evaluation.scores import why_no_mape
-from wattcast.power.layouts.shared import page_of, summary_of, table_of
-from wattcast.power.layouts.wording import Amounts, counted, decimal, length, percent, period, stamp
+from wattcast.power.layouts.shared import page_of, summary_of
 from wattcast.power.series_results import SeriesBacktest
 from wattcast.report import charts
-from wattcast.report.parts import Chart, Figures, Line, Page, Part, Section, Table, Text
+from wattcast.report.parts import Chart, Figures, Line, Page, Part, Section, Table, Text, table_of
+from wattcast.report.wording import Amounts, counted, decimal, length, percent, period, stamp
 
 _SIGNIFICANT = 0.05
 _WORST = 8

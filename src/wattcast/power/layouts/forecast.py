@@ -10,10 +10,10 @@ import pandas as pd
 from wattcast.data.step import DAY, Step
 from wattcast.power.layouts import backtest
 from wattcast.power.layouts.shared import page_of, summary_of
-from wattcast.power.layouts.wording import Amounts, chance, date, during, joined, percent, period, stamp
 from wattcast.power.series_results import SeriesForecast
 from wattcast.report import charts
 from wattcast.report.parts import Chart, Figures, Line, Page, Part, Section, Table, Text
+from wattcast.report.wording import Amounts, chance, date, during, joined, percent, period, stamp
 
 _MOST_ROWS = 25
 _CAUSES = {

@@ -8,11 +8,11 @@ import pandas as pd
 
 from wattcast.data.history import Floats, History, Input, Repair
 from wattcast.data.step import DAY
-from wattcast.power.layouts.shared import page_of, summary_of, table_of
-from wattcast.power.layouts.wording import Amounts, counted, decimal, length, stamp
+from wattcast.power.layouts.shared import page_of, summary_of
 from wattcast.power.series_results import SeriesResult
 from wattcast.report import charts
-from wattcast.report.parts import Chart, Line, Page, Part, Section, Table, Text
+from wattcast.report.parts import Chart, Line, Page, Part, Section, Table, Text, table_of
+from wattcast.report.wording import Amounts, counted, decimal, length, stamp
 
 _MOST_COLUMNS, _MOST_SCATTERS, _MOST_CLOSE_UPS = 30, 6, 4
 _KINDS = {"other": "input", "forecast": "a forecast"}

@@ -5,17 +5,16 @@ from pathlib import PurePath
 from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 
-from wattcast.power.layouts.wording import counted, stamp
 from wattcast.power.series_results import SeriesResult
-from wattcast.report.parts import Bullets, Line, Page, Part, Section, Table, Text
+from wattcast.report.parts import Bullets, Line, Page, Part, Section, Table, Text, table_of
+from wattcast.report.repairs import repaired
 
 One = TypeVar("One", bound=SeriesResult)
 
 _FEATURED = 8
 _SERIES_ON_SCREEN, _SERIES_ON_PAGE = 24, 200
-_MOST_NOTES, _MOST_REPAIRS = 30, 12
+_MOST_NOTES = 30
 
 
 def featured(parts: Sequence[SeriesResult]) -> list[int]:
@@ -49,11 +48,6 @@ def page_of(
     return Page(title + (f": {about}" if about else ""), targets + source, [*body, basis])
 
 
-def table_of(title: str, rows: Sequence[dict[str, str]], words: Sequence[str] = ()) -> Table:
-    names = dict.fromkeys(name for row in rows for name in row)
-    return Table(title, {name: [row.get(name, "") for row in rows] for name in names}, words)
-
-
 def _overview(parts: Sequence[One], row: Callable[[One], dict[str, str]], most: int) -> list[Table]:
     if len(parts) == 1:
         return []
@@ -77,24 +71,4 @@ def _assumed(parts: Sequence[SeriesResult]) -> Bullets:
 
 
 def _repaired(parts: Sequence[SeriesResult]) -> Table | Text:
-    """A row for each kind of fault in each column."""
-    found = [part.repairs.assign(series=part.history.series) for part in parts if part.history.repairs]
-    if not found:
-        return Text("Nothing needed repair.")
-    rows, step = [], parts[0].history.step
-    for (column, kind), same in pd.concat(found).groupby(["column", "kind"], sort=False):
-        names = same["series"].dropna().unique()
-        series = {"Series": names[0] if len(names) == 1 else f"{len(names):,} series"} if len(parts) > 1 else {}
-        later = f" and {counted(len(same) - 1, 'other')}" if len(same) > 1 else ""
-        rows.append(
-            {
-                **series,
-                "Column": str(column),
-                "Fault": str(kind),
-                "Rows": f"{same['count'].sum():,}",
-                "From": stamp(same["start"].min(), step) + later,
-                "What was done": same["action"].iloc[0],
-            }
-        )
-    more = f" (the first {_MOST_REPAIRS} kinds of {len(rows)}; --json lists all)" * (len(rows) > _MOST_REPAIRS)
-    return table_of("Repaired" + more, rows[:_MOST_REPAIRS], ("Column", "Fault", "From", "What was done"))
+    return repaired([part.history for part in parts])

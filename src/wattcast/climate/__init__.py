@@ -1,0 +1,1 @@
+"""Climate projection and early warning."""

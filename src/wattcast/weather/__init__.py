@@ -1,0 +1,1 @@
+"""Temperature indices, contracts, pricing and hedging."""
