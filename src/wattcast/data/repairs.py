@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wattcast.data.history import Bools, Floats, Kind, Repair
+from wattcast.data.history import Bools, Floats, Ints, Kind, Repair
 from wattcast.data.step import DAY, Step
 
 _NEGATIVE_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -999999, -32767, -32768)
 _POSITIVE_CODES = (999, 999.9, 9999, 9999.9, 99999, 999999, 9999999, 32767, 65535)
-_NOT_USED = "treated as missing; never learned from or scored"
+NOT_USED = "treated as missing; never learned from or scored"
 
 
 def screen_target(
@@ -23,10 +23,10 @@ def screen_target(
 ) -> tuple[Floats, list[Repair]]:
     """The readings to learn from and score, and what was rejected. Of a price, only codes are."""
     readings = np.where(excluded, np.nan, actual)
-    repairs = _stretches(name, "excluded", times, excluded & ~np.isnan(actual), "never learned from or scored")
+    repairs = repairs_of(name, "excluded", times, excluded & ~np.isnan(actual), "never learned from or scored")
 
     def reject(kind: str, which: Bools) -> None:
-        repairs.extend(_stretches(name, kind, times, which & ~np.isnan(readings), _NOT_USED))
+        repairs.extend(repairs_of(name, kind, times, which & ~np.isnan(readings), NOT_USED))
         readings[which] = np.nan
 
     reject("sentinel", _unlike_the_past(readings))
@@ -43,28 +43,46 @@ def screen_target(
 def screen_input(name: str, kind: Kind, times: pd.DatetimeIndex, values: Floats) -> tuple[Floats, list[Repair]]:
     """The values without the codes that stand for "missing"."""
     if kind in ("temperature", "moisture"):
-        coded = _is_code(values, _NEGATIVE_CODES + _POSITIVE_CODES)
+        coded = is_code(values)
     elif kind == "weather":  # 999 is a real radiation, even after a dull week
-        coded = _is_code(values, _NEGATIVE_CODES) | (_unlike_the_past(values) & (values > 1000))
+        coded = is_code(values, _NEGATIVE_CODES) | (_unlike_the_past(values) & (values > 1000))
     else:
         coded = _unlike_the_past(values)
-    return np.where(coded, np.nan, values), _stretches(name, "sentinel", times, coded, "treated as missing")
+    return np.where(coded, np.nan, values), repairs_of(name, "sentinel", times, coded, "treated as missing")
+
+
+def screen_closes(name: str, times: pd.DatetimeIndex, closes: Floats) -> tuple[Floats, list[Repair]]:
+    """Without codes for "missing". Zero is one where the last 20 closes kept far from it; other falls are real."""
+    read = pd.Series(closes).where(closes != 0).dropna().rolling(20, min_periods=1)
+    far_from_zero = (read.min() > read.max() / 2).reindex(range(len(closes)), method="ffill", fill_value=False)
+    coded = _unlike_the_past(closes) | ((closes == 0) & far_from_zero.to_numpy(bool))
+    return np.where(coded, np.nan, closes), repairs_of(name, "sentinel", times, coded, "left out")
 
 
 def gaps(name: str, times: pd.DatetimeIndex, values: Floats, last_reading: int) -> list[Repair]:
     action = "filled from earlier values for the models; never scored"
-    return _stretches(name, "gap", times, np.isnan(values[: last_reading + 1]), action)
+    return repairs_of(name, "gap", times, np.isnan(values[: last_reading + 1]), action)
 
 
-def _stretches(name: str, kind: str, times: pd.DatetimeIndex, which: Bools, action: str) -> list[Repair]:
+def stretches(which: Bools) -> Ints:
+    """A row for each unbroken run of true values: where it starts, and where it has stopped.
+
+    >>> stretches(np.array([True, True, False, True])).tolist()
+    [[0, 2], [3, 4]]
+    """
+    return np.flatnonzero(np.diff(which, prepend=False, append=False)).reshape(-1, 2)
+
+
+def repairs_of(name: str, kind: str, times: pd.DatetimeIndex, which: Bools, action: str) -> list[Repair]:
     if not which.any():
         return []
-    starts, stops = np.flatnonzero(np.diff(which, prepend=False, append=False)).reshape(-1, 2).T
+    starts, stops = stretches(which).T
     spans = zip(times[starts], times[stops - 1], (stops - starts).tolist(), strict=True)
     return [Repair(name, kind, start, end, count, action) for start, end, count in spans]
 
 
-def _is_code(values: Floats, codes: tuple[float, ...]) -> Bools:
+def is_code(values: Floats, codes: tuple[float, ...] = _NEGATIVE_CODES + _POSITIVE_CODES) -> Bools:
+    """Where a value is one of those that files write for "missing"."""
     # In single precision, because a column saved that way holds -99.9 only to seven digits.
     with np.errstate(over="ignore"):
         return np.isin(values.astype(np.float32), np.array(codes, np.float32))
@@ -72,7 +90,7 @@ def _is_code(values: Floats, codes: tuple[float, ...]) -> Bools:
 
 def _unlike_the_past(values: Floats) -> Bools:
     """Codes far outside everything before them. A load of 9,999 or a flow of -99 may be just that."""
-    coded = _is_code(values, _NEGATIVE_CODES + _POSITIVE_CODES)
+    coded = is_code(values)
     if not coded.any():
         return coded
     plain = np.where(coded, np.nan, values)

@@ -10,6 +10,7 @@ from wattcast.data.grid import Grid
 from wattcast.data.history import Bools, History, Input, Ints, Repair, Runs
 from wattcast.data.origins import Origins
 from wattcast.data.runs import RunIndex, instants
+from wattcast.data.repairs import stretches
 from wattcast.data.step import Step
 from wattcast.errors import InputError
 from wattcast.evaluation import timing
@@ -144,7 +145,7 @@ def _with_coming_inputs(history: History, rows: Ints, issued: pd.DatetimeIndex, 
 
 def _holes(history: History, name: str, times: pd.DatetimeIndex, missing: Bools) -> list[Repair]:
     repairs = []
-    for first, stop in np.flatnonzero(np.diff(missing, prepend=False, append=False)).reshape(-1, 2):
+    for first, stop in stretches(missing):
         longest = _LONGEST_SHORTFALL if stop == len(times) else _LONGEST_HOLE
         if (stop - first) * history.step.mean_seconds > longest:
             raise InputError(

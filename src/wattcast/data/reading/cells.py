@@ -104,6 +104,8 @@ def _find_head(sample: Sequence[Sequence[str]], name: str) -> _Head:
         start = min(at for at in data if len(filled[at]) >= width)
         numbered = (f"column {place}" for place in range(1, len(sample[first]) + 1))
         return _Head(column_names(numbered, name), sample[:start], start)
+    if levels := _levels(sample, filled, wide, first):
+        return _Head(column_names(levels, name), sample[: wide[-2]], first)
     timed = [at for at in wide if any(names.says(cell, names.TIME) for cell in filled[at])]
     worded = [at for at in wide if not any(map(_NUMBER.fullmatch, filled[at]))]
     row = ([at for at in timed if at in worded] or timed or worded or wide)[-1]
@@ -112,6 +114,8 @@ def _find_head(sample: Sequence[Sequence[str]], name: str) -> _Head:
     row = next(at for at in wide if filled[at] == filled[row])  # files that were joined repeat their header
 
     header, length = list(sample[row]), row + 1
+    if header[0] in ("%", "#") and len(filled[row]) > width:  # a comment's mark, split off by a space
+        header = [title.rstrip(",") for title in header[1:]]
     if length in above and _are_units(filled[length]):
         pairs = zip_longest(header, sample[length], fillvalue="")
         header = [f"{title} ({unit.strip(' ()[]')})" if unit.strip() else title for title, unit in pairs]
@@ -119,10 +123,22 @@ def _find_head(sample: Sequence[Sequence[str]], name: str) -> _Head:
     return _Head(column_names(header, name), sample[:row], length)
 
 
+def _levels(sample: Sequence[Sequence[str]], filled: dict[int, list[str]], wide: list[int], first: int) -> list[str]:
+    """The names under a header of two levels as pandas writes it: two rows, then the index's name alone."""
+    alone = filled.get(first - 1, [])
+    if wide[-2:] != [first - 3, first - 2] or len(alone) != 1 or not names.says(sample[first - 1][0], names.TIME):
+        return []
+    pairs = zip(sample[first - 3][1:], sample[first - 2][1:], strict=False)
+    return [alone[0], *(f"{upper} {lower}" for upper, lower in pairs)]
+
+
 def _data_like(filled: dict[int, list[str]]) -> set[int]:
     """The rows that hold a date or, where times are bare numbers, those that begin with two numbers."""
     dated = {at for at, cells in filled.items() if any(map(STARTS_WITH_DATE.match, cells))}
     numeric = {at for at, cells in filled.items() if sum(bool(_NUMBER.match(c)) for c in cells[:3]) > 1}
+    yearly = {at for at, cells in filled.items() if any(re.fullmatch(r"[12]\d{3}", c) for c in cells[:-1])}
+    if 2 * max(len(dated), len(numeric)) < len(filled) < 2 * len(yearly):  # a year after a country and its code
+        return yearly
     return dated if 4 * len(dated) >= len(numeric) else numeric
 
 

@@ -64,6 +64,12 @@ class Written:
     order: str | None = None
 
 
+def month_named(text: str) -> int:
+    """From 1 to 12 if the text is a month's name and no more, and otherwise 0."""
+    named = (month for month, pattern in enumerate(_MONTHS, 1) if re.fullmatch(rf"(?i)(?:{pattern})[a-zéû]*\.?", text))
+    return next(named, 0)
+
+
 def plainly_typed(column: Column) -> Column:
     """As timestamps if it holds dates, or ISO 8601 text without offsets. Otherwise as it is."""
     if pa.types.is_string(column.type) or pa.types.is_date(column.type):

@@ -21,6 +21,7 @@ import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 
 from wattcast.data.reading.cells import NoTable, from_cells, from_text
+from wattcast.data.reading.formats import from_ghcn, from_json
 from wattcast.data.reading.limits import SHEET_CELL_COST, Allowance, sheet_extent
 from wattcast.data.reading.options import ReadOptions, Source
 from wattcast.data.reading.table import Column, Table, cell_text, column_names, quoted
@@ -34,7 +35,7 @@ _PACKED: dict[bytes, Callable[[IO[bytes]], Any]] = {
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _XLSX_PART = "xl/workbook.xml"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".parquet")
+_DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".dly", ".xlsx", ".xls", ".parquet")
 _CONVERT = "Convert it to real numbers, times or text, or drop it."
 _DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, pa.ArrowException)
 
@@ -111,7 +112,8 @@ def _from_bytes(data: bytes, name: str, options: ReadOptions, allowance: Allowan
         raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
     if data.startswith(b"PAR1"):
         return _from_parquet(data, name, allowance)
-    return from_text(_as_utf8(data, name, options.get("encoding")), name, options, allowance)
+    text = _as_utf8(data, name, options.get("encoding"))
+    return from_json(text, name, allowance) or from_ghcn(text, name) or from_text(text, name, options, allowance)
 
 
 def _as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:

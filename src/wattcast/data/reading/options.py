@@ -1,8 +1,8 @@
 """What a user can say about a file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypeAlias, TypedDict, cast
 
 from wattcast.errors import InputError
 
@@ -11,20 +11,25 @@ Source: TypeAlias = str | PathLike[str] | Sequence[str | PathLike[str]] | Any
 Names: TypeAlias = str | Sequence[str]
 
 
-class ReadOptions(TypedDict, total=False):
-    """Options of every command that reads a series. None means not given; lists may be typed as "a,b"."""
+class FileOptions(TypedDict, total=False):
+    """Options for any kind of file. None means not given; lists may be typed as "a,b"."""
 
     time: Names | None
     target: Names | None
+    dates: str | None
+    decimal: str | None
+    encoding: str | None
+    sheet: str | None
+
+
+class ReadOptions(FileOptions, total=False):
+    """Options of every command that reads load, prices or output."""
+
     id: str | None
     tz: str | None
     file_tz: str | None
     country: str | None
     stamps: str | None
-    dates: str | None
-    decimal: str | None
-    encoding: str | None
-    sheet: str | None
     step: str | None
     ahead: Names | None
     ignore: Names | None
@@ -38,10 +43,11 @@ class ReadOptions(TypedDict, total=False):
 _CHOICES = {"stamps": ("start", "end"), "dates": ("dmy", "mdy", "ymd"), "decimal": (".", ",")}
 
 
-def check(options: ReadOptions) -> None:
+def check(options: Mapping[str, object], kind: type = ReadOptions) -> ReadOptions:
+    """Refuses what the TypedDict `kind` does not declare. Returns the options that all readers share."""
     for name, value in options.items():
-        if name not in ReadOptions.__annotations__:
-            known = ", ".join(_flag(option) for option in ReadOptions.__annotations__)
+        if name not in kind.__annotations__:
+            known = ", ".join(_flag(option) for option in kind.__annotations__)
             raise InputError(f"There is no option {_flag(name)}. Those for reading are {known}.")
         if value is None:
             continue
@@ -50,6 +56,7 @@ def check(options: ReadOptions) -> None:
             raise InputError(f"{_flag(name)} {value!r} is not understood. Give {choices}.")
         if name in ("weather_key", "weather_url") and options.get("location") is None:
             raise InputError(f"{_flag(name)} applies only to weather that is fetched. Add --location LAT,LON.")
+    return cast(ReadOptions, {name: value for name, value in options.items() if name in ReadOptions.__annotations__})
 
 
 def listed(names: Names | None) -> list[str]:

@@ -7,7 +7,9 @@ from datetime import datetime, tzinfo
 import numpy as np
 import pandas as pd
 
+from wattcast.data.history import Ints
 from wattcast.data.reading.clock import as_seconds, first_instants
+from wattcast.data.reading.options import Names, listed
 from wattcast.data.step import DAY
 from wattcast.errors import InputError
 
@@ -36,6 +38,15 @@ class Period:
         if stop <= start:
             raise InputError(f"--exclude {text!r} ends before it starts. Put the earlier date first.")
         return cls(text, start, stop)
+
+
+def excluded_periods(texts: Names | None, zone: tzinfo | None, series: list[Ints], source: str) -> list[Period]:
+    """Each must touch the rising times of one of `series`."""
+    periods = [Period.parse(text, zone) for text in listed(texts)]
+    for period in periods:
+        if not any(times[0] < period.stop and times[-1] >= period.start for times in series):
+            raise InputError(f"{source} has no row in --exclude {period.text}. Check the dates, or leave it out.")
+    return periods
 
 
 def _instant(text: str, zone: tzinfo | None, later: int = 0) -> int:

@@ -14,12 +14,12 @@ from wattcast.data.reading.clock import Clocks, check_starts, clock_shown_by, pa
 from wattcast.data.reading.columns import choose_targets, id_column, measured
 from wattcast.data.reading.files import tables
 from wattcast.data.reading.options import Names, ReadOptions, Source, check, listed
-from wattcast.data.reading.periods import Period
+from wattcast.data.reading.periods import excluded_periods
 from wattcast.data.reading.rows import Part, Rows, gather
 from wattcast.data.reading.series import WEATHER_REACH, Request, build_history
 from wattcast.data.reading.spacing import check_step
 from wattcast.data.reading.stamps import Stamps, read_stamps
-from wattcast.data.reading.table import find, find_all, key, quoted
+from wattcast.data.reading.table import find, find_all, key, quoted, source_name
 from wattcast.data.reading.variables import widened
 from wattcast.data.reading.weather import Weather, from_files, from_service
 from wattcast.data.step import Step
@@ -46,7 +46,7 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
     stamped = [widened(stamps, options) for stamps in stamped]
     weather_stamped = _weather_stamps(options, stated)
     first = stamped[0].table
-    name = first.name if len(stamped) == 1 else f"{first.name} and {len(stamped) - 1} more"
+    name = source_name([stamps.table for stamps in stamped])
     clocks = _clocks(stamped, weather_stamped, stated)
 
     every_column = dict.fromkeys(column for stamps in stamped + weather_stamped for column in stamps.table.columns)
@@ -71,14 +71,13 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
         fetched = _fetch(service, stacked, targets, given, clocks.customers, name)
         weather = {series: found + fetched for series, found in weather.items()}
 
-    excluded = [Period.parse(text, clocks.customers) for text in listed(options.get("exclude"))]
+    excluded = excluded_periods(options.get("exclude"), clocks.customers, [r.times for r in stacked.values()], name)
     request = Request(name, clocks.customers, step, excluded, inputs, rival)
     histories = [
         build_history(rows, target, _series_name(series, target, targets), weather[series], request)
         for series, rows in stacked.items()
         for target in targets
     ]
-    _check_excluded(excluded, stacked, name)
 
     notes = [note for stamps in stamped for note in stamps.table.notes]
     notes += _clock_notes(stamped, stated, clocks, histories[0])
@@ -181,12 +180,6 @@ def _fetch(
         raise InputError(f"{source} has no time zone, so weather cannot be lined up with it. Give --tz.")
     read_at = np.concatenate([rows.times[~np.isnan(rows.values[t])] for rows in stacked.values() for t in targets])
     return from_service(service, int(read_at.min()), int(read_at.max()) + WEATHER_REACH, given)
-
-
-def _check_excluded(periods: list[Period], stacked: dict[str | None, Rows], source: str) -> None:
-    for period in periods:
-        if not any(rows.times[0] < period.stop and rows.times[-1] >= period.start for rows in stacked.values()):
-            raise InputError(f"{source} has no row in --exclude {period.text}. Check the dates, or leave it out.")
 
 
 def _known_ahead(histories: list[History], wanted: Names | None) -> list[History]:

@@ -14,6 +14,10 @@ from wattcast.data.reading.table import key
 from wattcast.errors import InputError
 
 OBSERVED = np.iinfo(np.int64).min  # the issue time of a row that is no forecast
+_OTHER_SERIES = (
+    "If the rows are of different series, name the column that tells them apart with --id. "
+    "Otherwise delete the wrong row."
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,11 @@ class Rows:
         return f"{self.sources[self.files[index]]}, row {self.lines[index]}"
 
 
-def gather(parts: list[Part], id_column: str | None, clocks: Clocks) -> dict[str | None, Rows]:
+def gather(parts: list[Part], id_column: str | None, clocks: Clocks, remedy: str = "") -> dict[str | None, Rows]:
+    """`remedy` is what to tell a user whose file has two values for one time."""
+    if not remedy:
+        remedy = "" if clocks.customers else "If the clock went back then, give its zone with --tz. "
+        remedy += _OTHER_SERIES
     spelling: dict[str, str] = {}
     pieces: dict[str | None, list[Rows]] = defaultdict(list)
     for part in parts:
@@ -63,7 +71,7 @@ def gather(parts: list[Part], id_column: str | None, clocks: Clocks) -> dict[str
             piece = Rows(placed.times, issued, values, (source,), np.broadcast_to(0, len(lines)), lines)
             if not placed.kept.all():
                 piece = piece.take(np.flatnonzero(placed.kept))
-            pieces[series].append(_each_time_once(replace(piece, notes=placed.notes), clocks))
+            pieces[series].append(_each_time_once(replace(piece, notes=placed.notes), clocks, remedy))
     return {series: _revised(found, clocks) for series, found in pieces.items()}
 
 
@@ -93,7 +101,7 @@ def _repair(column: str, kind: str, times: Ints, action: str, clocks: Clocks) ->
     return Repair(column, kind, start, end, len(times), action)
 
 
-def _each_time_once(rows: Rows, clocks: Clocks) -> Rows:
+def _each_time_once(rows: Rows, clocks: Clocks, remedy: str) -> Rows:
     forward = np.diff(rows.times)
     if (forward > 0).all() and (rows.issued == OBSERVED).all():
         return rows
@@ -103,12 +111,10 @@ def _each_time_once(rows: Rows, clocks: Clocks) -> Rows:
         if len(clashes := _disagreements(column, starts)):
             same = np.arange(*np.r_[starts, len(column)][clashes[0] : clashes[0] + 2])
             one, other = sorted(same[[np.nanargmin(column[same]), np.nanargmax(column[same])]])
-            clock = "" if clocks.customers else "If the clock went back then, give its zone with --tz. "
             raise InputError(
                 f"{rows.sources[0]}, rows {rows.lines[one]} and {rows.lines[other]}: "
                 f"{shown(rows.times[one], clocks.customers)} has two values of {name!r}, {column[one]:g} and "
-                f"{column[other]:g}. {clock}If the rows are of different series, name the column that tells "
-                "them apart with --id. Otherwise delete the wrong row."
+                f"{column[other]:g}. {remedy}"
             )
     repairs = []
     if len(copies := np.delete(rows.times, starts)):

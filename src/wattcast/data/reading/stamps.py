@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wattcast.data.history import Floats, Ints
+from wattcast.data.history import Bools, Floats, Ints
 from wattcast.data.reading import names
 from wattcast.data.reading.cells import NoTable
 from wattcast.data.reading.dates import (
@@ -67,6 +67,14 @@ class Stamps:
     midnights: Ints | None
     clock: tzinfo | None
     order: str | None
+
+    def take(self, which: Ints | Bools) -> "Stamps":
+        offsets, midnights = (None if each is None else each[which] for each in (self.offsets, self.midnights))
+        return replace(self, table=self.table.take(which), wall=self.wall[which], offsets=offsets, midnights=midnights)
+
+    def on_days(self, days: Ints) -> "Stamps":
+        """Each row standing for a calendar day, counted from 1970, which no zone moves."""
+        return replace(self, wall=days * DAY, offsets=None, ends=False, midnights=None, clock=None)
 
 
 def read_stamps(tables: list[Table], options: ReadOptions, clock: tzinfo | None) -> list[Stamps]:
@@ -136,18 +144,18 @@ def _dates(
     """The rows that are data, the columns that date them, and those dates."""
     main, parts = stated[0] if stated else date_column(table), date_part_columns(table)
     if main is not None and (main not in parts or holds_dates(table, main)):
-        table = _data_rows(table, main)
+        table = data_rows(table, main)
         return table, [main], read_column(table, main, order, clock)
     if not parts:
         raise InputError(
             f"{table.name}: no column holds dates. Name the one that does with --time; "
             f"there are {quoted(table.columns)}."
         )
-    table = _data_rows(table, parts[0])
+    table = data_rows(table, parts[0])
     return table, parts, _from_parts(table, parts)
 
 
-def _data_rows(table: Table, name: str) -> Table:
+def data_rows(table: Table, name: str) -> Table:
     """Without blank rows, comments, repeats of the header, and what follows the last dated row."""
     if not len(table.rows):
         raise NoTable(table.name)

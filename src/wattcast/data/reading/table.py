@@ -51,9 +51,19 @@ class Table:
             column = pa.array([cell_text(cell) for cell in column.to_pylist()], pa.string())
         return pc.utf8_trim_whitespace(column.cast(pa.string())).fill_null("")
 
+    @property
+    def prose(self) -> list[str]:
+        """The lines above the header, with a space between their cells."""
+        return [tidied(" ".join(row)) for row in self.preamble]
+
     def fault(self, index: int, name: str, problem: str) -> InputError:
         cell = cell_text(self.columns[name][index].as_py())
         return InputError(f"{self.name}, row {self.rows[index]}, column {name!r}: {cell[:60]!r} {problem}")
+
+
+def source_name(tables: Sequence[Table]) -> str:
+    sources = list(dict.fromkeys(table.name for table in tables))
+    return sources[0] if len(sources) == 1 else f"{sources[0]} and {len(sources) - 1} more"
 
 
 def column_names(header: Iterable[str], source: str) -> list[str]:

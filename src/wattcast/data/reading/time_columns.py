@@ -11,7 +11,7 @@ from wattcast.data.reading.numbers import holds_numbers
 from wattcast.data.reading.table import Table, without_unit
 from wattcast.data.step import DAY
 
-_DATE_PARTS = ("year|yr|yyyy|jahr|annee|ano", "month|mo|mm|monat|mois|mes", "day|dy|dd|tag|jour|dia")
+DATE_PARTS = ("year|yr|yyyy|jahr|annee|ano", "month|mo|mm|monat|mois|mes", "day|dy|dd|tag|jour|dia")
 
 
 def _sample(table: Table, name: str) -> list[str]:
@@ -77,5 +77,5 @@ def time_of_day_columns(table: Table, used: list[str]) -> list[str]:
 
 def date_part_columns(table: Table) -> list[str]:
     """The year, the month and any day, where each has a column of its own."""
-    year, month, day = ([name for name in table.columns if names.is_just(name, part)] for part in _DATE_PARTS)
+    year, month, day = ([name for name in table.columns if names.is_just(name, part)] for part in DATE_PARTS)
     return [year[0], month[0], *day[:1]] if year and month else []

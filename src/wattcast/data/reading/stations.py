@@ -1,0 +1,180 @@
+"""A weather station's files, read into a history of daily temperatures."""
+
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from wattcast.data.extremes import screen_temperatures
+from wattcast.data.history import Floats, History, Input
+from wattcast.data.reading import names
+from wattcast.data.reading.clock import Clocks, usual_step
+from wattcast.data.reading.columns import id_column
+from wattcast.data.reading.degrees import in_degrees, parse_unit, settle_unit
+from wattcast.data.reading.files import tables
+from wattcast.data.reading.labels import pick
+from wattcast.data.reading.options import FileOptions, Names, Source, check
+from wattcast.data.reading.periods import excluded_periods
+from wattcast.data.reading.rows import Part, Rows, gather
+from wattcast.data.reading.spacing import Grid, check_span
+from wattcast.data.reading.stamps import Stamps, read_stamps
+from wattcast.data.reading.table import quoted, source_name
+from wattcast.data.reading.thermometers import by_element, flagged, temperature_columns
+from wattcast.data.repairs import is_code, repairs_of
+from wattcast.data.step import DAY, Step
+from wattcast.errors import InputError
+
+_STATION = r"(\w+ )*(stations?( id| number| no| code| name)?|staid|stn|climate id|wmo( id)?)|(location )?id|name"
+_HOUR = 3600
+_TARGET = "temperature"
+
+
+class StationOptions(FileOptions, total=False):
+    """`id` is the column that tells stations apart, and `station` the one to read."""
+
+    id: str | None
+    station: str | None
+    unit: str | None
+    exclude: Names | None
+
+
+def read_station(source: Source, **options: Unpack[StationOptions]) -> History:
+    """A row for every day. `readings` is halfway between the day's extremes, NaN where unknown; nothing is filled.
+
+    >>> frame = pd.DataFrame({"date": ["2024-01-01", "2024-01-03"], "tmax": [10, 7], "tmin": [2, 1]})
+    >>> read_station(frame, unit="C").readings.tolist()
+    [6.0, nan, 4.0]
+    """
+    shared, given = check(options, StationOptions), parse_unit(options.get("unit"))
+    found = [part for table in tables(source, shared) for part in by_element(table)]
+    name = source_name(found)
+    stamped, station = _one_station(read_stamps(found, shared, None), options.get("id"), options.get("station"), name)
+    parts, units = zip(*(_daily_part(stamps, options.get("target")) for stamps in stamped), strict=True)
+    rows = _with_temperatures(gather(list(parts), None, Clocks(None))[None], name)
+    check_span(rows, Step(DAY), None)
+
+    grid = Grid.covering(rows.times[0], rows.times[-1], Step(DAY), None)
+    columns = {title: grid.spread(grid.rows_of(rows.times), values) for title, values in rows.values.items()}
+    doubted = {role: columns.pop(f"{role} flag") == 1 for role in list(columns) if not role.endswith("flag")}
+    unit, why = settle_unit(given, set().union(*units), grid.times, list(columns.values()), name)
+    kept, repairs = screen_temperatures(columns, doubted, grid.times, unit)
+
+    nothing = np.full(len(grid.times), np.nan)
+    actual, readings = ((each.get("maximum", nothing) + each.get("minimum", nothing)) / 2 for each in (columns, kept))
+    notes = [*(note for part in parts for note in part.stamps.table.notes), *rows.notes, why]
+    if "mean" in kept:
+        lacking = np.isnan(actual)
+        actual, readings = np.where(lacking, columns["mean"], actual), np.where(lacking, kept["mean"], readings)
+        used = lacking & ~np.isnan(readings)
+        if "maximum" in kept and used.any():
+            notes.append(f"On {used.sum():,} day(s) that lack an extreme, the file's own mean is used.")
+            repairs += repairs_of(_TARGET, "mean used", grid.times, used, "the file's own mean stands for the day")
+    if rejected := int((np.isnan(readings) & ~np.isnan(actual)).sum()):
+        notes.append(f"{rejected:,} day(s) are flagged in the file or cannot be right, and count as missing.")
+    if np.isnan(readings).all():
+        raise InputError(f"{name}: no day has a maximum over its minimum and within what is possible. Check --target.")
+    repairs += repairs_of(_TARGET, "gap", grid.times, np.isnan(actual), "missing; never learned from or scored")
+
+    excluded = np.zeros(len(readings), bool)
+    for period in excluded_periods(options.get("exclude"), None, [rows.times], name):
+        excluded |= (grid.edges[1:] > period.start) & (grid.starts < period.stop)
+    repairs += repairs_of(_TARGET, "excluded", grid.times, excluded, "never learned from or scored")
+    extremes = [role for role in ("maximum", "minimum") if role in kept]
+    return History(
+        source=name,
+        target=_TARGET,
+        step=Step(DAY),
+        times=grid.times,
+        actual=actual,
+        readings=np.where(excluded, np.nan, readings),
+        inputs=tuple(Input(role, "temperature", np.where(excluded, np.nan, kept[role]), False) for role in extremes),
+        series=station,
+        unit=unit,
+        repairs=tuple(sorted((*rows.repairs, *repairs), key=lambda repair: repair.start)),
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _one_station(
+    stamped: list[Stamps], id_name: str | None, wanted: str | None, source: str
+) -> tuple[list[Stamps], str | None]:
+    """The rows of one station. A file that names none is taken to be of that station too."""
+    labels = [_station_labels(stamps, id_name) for stamps in stamped]
+    named = [each.drop_duplicates(each.columns[0], keep="last") for each in labels if len(each.columns)]
+    if not named:
+        if wanted is not None:
+            raise InputError(f"{source} has no column of stations. Leave out --station, or name that column with --id.")
+        return stamped, None
+    stations = {row[0]: row for each in named for row in each.itertuples(index=False, name=None)}
+    station = pick(wanted, stations.values(), "--station", source)
+    chosen = [
+        stamps.take((each.iloc[:, 0] == station[0]).to_numpy()) if len(each.columns) else stamps
+        for stamps, each in zip(stamped, labels, strict=True)
+    ]
+    return [stamps for stamps in chosen if len(stamps.wall)], " ".join(station).strip() or None
+
+
+def _station_labels(stamps: Stamps, id_name: str | None) -> pd.DataFrame:
+    """Each row's station: its number first, since a name may change or be shared."""
+    table = stamps.table
+    titles = [] if id_name else [name for name in table.columns if names.is_just(name, _STATION)]
+    # A bare "id" with a new value in every row counts the rows.
+    titles = [name for name in titles if len(table.text(name).unique()) <= max(len(table.rows) / 2, 1)]
+    titles = sorted(titles, key=lambda name: names.says(name, "name"))
+    titles = titles or list(filter(None, [id_column([stamps], id_name, ())]))
+    return pd.DataFrame({name: table.text(name).to_pandas() for name in titles})
+
+
+def _daily_part(stamps: Stamps, target: Names | None) -> tuple[Part, list[str]]:
+    """One table's temperatures by day, each beside its flag, and the units that the table states."""
+    table, step = stamps.table, usual_step(stamps.wall) or Step(DAY)
+    if (step.mean_seconds > DAY and len(stamps.wall) > 3) or 3 * _HOUR < step.mean_seconds < DAY:
+        raise InputError(
+            f"{table.name}: most rows are {step} apart. Give daily temperatures, or readings at most 3 hours apart."
+        )
+    columns = temperature_columns(table, target, stamps.columns)
+    converted, units, notes = in_degrees(table, list(columns.values()))
+    values: dict[str, Floats] = {}
+    for (role, column), degrees in zip(columns.items(), converted, strict=True):
+        values[role] = np.where(is_code(degrees), np.nan, degrees)
+        values[f"{role} flag"] = np.where(np.isnan(values[role]), np.nan, flagged(table, column))
+    if step.sub_daily:
+        stamps, values = _extremes_of_whole_days(stamps, values, step)
+        notes.append(f"Each whole day's extremes are those of {quoted(columns.values())}, by the clock of the file.")
+    else:
+        stamps = stamps.on_days(stamps.wall // DAY)
+        notes += [f"The day's {role} is {column!r}." for role, column in columns.items()]
+    return Part(replace(stamps, table=replace(stamps.table, notes=(*table.notes, *notes))), values), units
+
+
+def _extremes_of_whole_days(stamps: Stamps, values: dict[str, Floats], step: Step) -> tuple[Stamps, dict[str, Floats]]:
+    """A whole day has a reading in every step. Of 24 hours one may lack, as it does when the clock goes forward."""
+    wall, slot = stamps.wall - stamps.ends, max(step.seconds, _HOUR)
+    days, first = np.unique(wall // DAY, return_index=True)
+    daily: dict[str, Floats] = {}
+    for role, extreme in (("maximum", "max"), ("minimum", "min")):
+        own = role if role in values else "mean"
+        if own in values:
+            readings = pd.DataFrame({"day": wall // DAY, "slot": wall // slot, "value": values[own]})
+            by_day = readings[values[f"{own} flag"] == 0].groupby("day")
+            whole = by_day["slot"].nunique() >= DAY // slot - (slot == _HOUR)
+            daily[role] = by_day["value"].agg(extreme)[whole].reindex(days).to_numpy()
+            daily[f"{role} flag"] = daily[role] * 0
+    return stamps.take(first).on_days(days), daily
+
+
+def _with_temperatures(rows: Rows, source: str) -> Rows:
+    """From the first day that has both extremes or a mean, to the last."""
+    nothing = np.full(len(rows.times), np.nan)
+    maximum, minimum, mean = (rows.values.get(role, nothing) for role in ("maximum", "minimum", "mean"))
+    known = np.flatnonzero(~np.isnan(maximum + minimum) | ~np.isnan(mean))
+    if len(known):
+        return rows.take(slice(known[0], known[-1] + 1))
+    for role, other in (("maximum", "minimum"), ("minimum", "maximum")):
+        if role in rows.values and other not in rows.values:
+            raise InputError(
+                f"{source} has the daily {role} but no {other}. Give the file of the {other} too, "
+                "or name with --target the one column to use alone."
+            )
+    raise InputError(f"{source} has no whole day of temperatures. Check the file and --target.")
