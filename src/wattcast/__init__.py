@@ -6,14 +6,29 @@ from typing import TYPE_CHECKING
 from wattcast.errors import InputError
 
 if TYPE_CHECKING:
+    from wattcast import climate, weather
+    from wattcast.markets.direction import direction
     from wattcast.power.backtest import backtest
     from wattcast.power.demo import demo
     from wattcast.power.forecast import forecast
     from wattcast.power.inspect import inspect
+    from wattcast.power.outlook import outlook
+    from wattcast.power.study import study
 
     __version__: str
 
-__all__ = ["InputError", "backtest", "demo", "forecast", "inspect"]
+__all__ = [
+    "InputError",
+    "backtest",
+    "climate",
+    "demo",
+    "direction",
+    "forecast",
+    "inspect",
+    "outlook",
+    "study",
+    "weather",
+]
 
 _HOMES = {
     "backtest": "power.backtest",

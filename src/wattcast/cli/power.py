@@ -2,13 +2,34 @@
 
 from wattcast.cli.options import COMPUTE, MANY, READING, SOURCE, WRITING, Command, Option
 
-_MODELS = "auto (the default), fast (no networks), naive, vanilla, adaptive, trees or bilstm"
+_MODELS = (
+    "auto (the default), fast (no networks), naive, vanilla, adaptive, trees, sarima, "
+    "lstm, gru, bilstm, elman, cnn-lstm or cnn-bilstm"
+)
 _MODEL = Option("model", "NAME", f"One of {_MODELS}.")
 _TIMING = (
     Option("horizon", "DURATION", "How far ahead: 1d, 36h, or a number of steps."),
     Option("gate", "HH:MM", "Issue each day's forecast at this time on the day before."),
     Option("delay", "DURATION", "Withhold the newest readings, as late meters do."),
     Option("weather_error", "typical|none", "Whether the quantiles allow for error in the coming temperature."),
+)
+
+_NETWORK = (
+    Option("preset", "NAME", "A paper's network: yaprakdal-daily, yaprakdal-hourly or gochhait."),
+    Option("layers", "A,B", "A recurrent model's layers, such as 'lstm 64, dropout 0.2, dense 32'."),
+    Option("epochs", "N", "Passes over the training samples.", int),
+    Option("batch", "N", "Samples in a batch.", int),
+    Option("rate", "X", "The learning rate.", float),
+    Option("decay", "X", "The weight decay.", float),
+    Option("schedule", "NAME", "How the rate changes: constant, triangle or tenths."),
+    Option("clip", "X", "The largest norm of a gradient.", float),
+    Option("validation", "SHARE", "The newest share of the samples, held out of training.", float),
+    Option("patience", "N", "Stop after so many epochs without a better validation loss.", int),
+)
+_SIZED_NETWORK = (
+    Option("hidden", "N", "Units in each recurrent layer.", int),
+    Option("lookback", "N", "Let a recurrent model read so many past rows.", int),
+    *_NETWORK,
 )
 
 _DEMO = (Option("folder", "FOLDER", "Where its files go. Default: wattcast-demo."), _MODEL)
@@ -30,11 +51,27 @@ _BACKTEST = (
     Option("benchmark", "COLUMN", "Someone else's forecast, to score beside ours."),
 )
 
+_STUDY = (
+    Option("model", "A,B", "Recurrent models for the grid; any other gets one row. Default: lstm.", MANY),
+    Option("inputs", "A,B", "Of univariate, multivariate and ahead. Default: all that apply.", MANY),
+    Option("lookbacks", "A,B", "Rows or durations of history to try. Default for daily rows: 7,14,21,28.", MANY),
+    Option("hidden", "A,B", "Sizes of the recurrent layers to try.", MANY),
+    Option("split", "SHARE", "The first share of the rows, to train on. Default: 0.8.", float),
+    Option("seeds", "N", "How many seeds to train each network from. Default: 3.", int),
+)
+
 _ON_FILES = (SOURCE, *WRITING, *READING, *COMPUTE)
 
 COMMANDS = (
     Command("demo", "Backtest and forecast a simulated utility. Needs no file.", (*_DEMO, *WRITING, *COMPUTE)),
     Command("inspect", "Show how a file is read, and what would be repaired.", _ON_FILES),
-    Command("forecast", "Forecast the next day, with ranges, its peak and the reasons.", (*_FORECAST, *_ON_FILES)),
-    Command("backtest", "Measure how good past forecasts would have been.", (*_BACKTEST, *_ON_FILES)),
+    Command(
+        "forecast",
+        "Forecast the next day, with ranges, its peak and the reasons.",
+        (*_FORECAST, *_ON_FILES, *_SIZED_NETWORK),
+    ),
+    Command("backtest", "Measure how good past forecasts would have been.", (*_BACKTEST, *_ON_FILES, *_SIZED_NETWORK)),
+    Command(
+        "study", "Find whether weather helps, and how much history a network needs.", (*_STUDY, *_ON_FILES, *_NETWORK)
+    ),
 )

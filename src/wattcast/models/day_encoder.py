@@ -1,19 +1,16 @@
-"""What the BiLSTM is shown: each origin's leads cut into days, with that slot's inputs at every step."""
+"""What a network without a lookback is shown: the leads, cut into days, with that slot's inputs at every step."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wattcast.data.history import Bools, Floats
+from wattcast.models.networks.windows import Windows
 from wattcast.models.panel import Panel
-
-Value = TypeVar("Value", bound=np.generic)
 
 
 @dataclass(frozen=True)
-class Encoder:
+class DayEncoder:
     """Lags and smoothed temperatures are near copies of each other; `whitening` brings out their differences."""
 
     lags: bool
@@ -22,7 +19,7 @@ class Encoder:
     whitening: Floats
 
     @classmethod
-    def learn(cls, panel: Panel, lags: bool) -> "Encoder":
+    def learn(cls, panel: Panel, lags: bool) -> "DayEncoder":
         table = panel.table(_slot_features(panel, lags))[panel.trainable].astype(float)
         centre = table.mean(axis=0)
         variances, axes = np.linalg.eigh((table - centre).T @ (table - centre) / len(table))
@@ -30,29 +27,29 @@ class Encoder:
         length = int((panel.origins.leads < panel.origins.block).sum())
         return cls(lags, length, centre.astype(np.float32), whitening.astype(np.float32))
 
-    def __call__(self, panel: Panel) -> Floats:
+    def windows(self, panel: Panel) -> Windows:
         slots = (panel.table(_slot_features(panel, self.lags)) - self.centre) @ self.whitening
         days = 0.7 * panel.table(_day_features(panel, self.lags))
-        return self.to_days(np.concatenate([slots, days], axis=-1))
+        return Windows.whole(self._to_days(np.concatenate([slots, days], axis=-1)))
 
-    def baseline(self, panel: Panel) -> Floats:
+    def targets(self, panel: Panel, cells: Bools) -> Floats:
+        """The outcomes of these cells, and NaN elsewhere."""
+        targets = np.where(cells, panel.outcomes - self._baseline(panel), np.nan)
+        return self._to_days(np.pad(targets, ((0, 0), (0, -cells.shape[1] % self.length)), constant_values=np.nan))
+
+    def to_unit(self, panel: Panel, outputs: Floats) -> Floats:
+        origins, leads = panel.now.shape
+        return panel.to_unit(outputs.reshape(origins, -1)[:, :leads] + self._baseline(panel))
+
+    def _baseline(self, panel: Panel) -> Floats:
         """What an output of 0 stands for: the recent level, or without lags the long-run one."""
         return np.zeros_like(panel.level) if self.lags else panel.scales.centre - panel.level
 
-    def to_days(self, by_lead: NDArray[Value]) -> NDArray[Value]:
+    def _to_days(self, by_lead: Floats) -> Floats:
         """`[origin, lead, ...]` as `[day, slot, ...]`; the last lead is repeated to fill its day."""
         if short := -by_lead.shape[1] % self.length:
             by_lead = by_lead[:, np.minimum(np.arange(by_lead.shape[1] + short), by_lead.shape[1] - 1)]
         return by_lead.reshape(-1, self.length, *by_lead.shape[2:])
-
-    def padding(self, panel: Panel) -> Bools:
-        origins, leads = panel.now.shape
-        repeated = np.arange(leads + -leads % self.length) >= leads
-        return np.tile(repeated, origins).reshape(-1, self.length)
-
-    def to_leads(self, by_day: Floats, panel: Panel) -> Floats:
-        origins, leads = panel.now.shape
-        return by_day.reshape(origins, -1)[:, :leads]
 
 
 def _slot_features(panel: Panel, lags: bool) -> list[Floats]:

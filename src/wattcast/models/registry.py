@@ -1,21 +1,35 @@
 """The models that users can choose by name. Every one of them runs through the table of contract tests."""
 
+from dataclasses import replace
+
 from wattcast.errors import InputError
 from wattcast.models.adaptive import Adaptive
-from wattcast.models.bilstm import BiLSTM
 from wattcast.models.calibrated import Calibrated, WeatherErrors
 from wattcast.models.contract import Model
 from wattcast.models.corrected import Corrected
 from wattcast.models.ensemble import Ensemble, Member
 from wattcast.models.naive import Naive
+from wattcast.models.networks.tuning import Tuning
+from wattcast.models.recurrent import Recurrent
+from wattcast.models.sarima import Sarima
 from wattcast.models.thinned import Thinned
 from wattcast.models.trees import Trees
 from wattcast.models.vanilla import Vanilla
 
 _ON_RECENT_LOAD = (Trees(), Adaptive())
 _ON_WEATHER = Corrected(Adaptive(lags=False), persistence=0.9)
-_NETWORK_ON_RECENT_LOAD = Corrected(BiLSTM(), persistence=0.3)
-_NETWORK_ON_WEATHER = Corrected(BiLSTM(lags=False), persistence=0.9)
+_BILSTM = Recurrent("BiLSTM on recent load", "bilstm 32", by_day=True, needs=180)
+_NETWORK_ON_RECENT_LOAD = Corrected(_BILSTM, persistence=0.3)
+_NETWORK_ON_WEATHER = Corrected(replace(_BILSTM, name="BiLSTM on calendar and weather", lags=False), persistence=0.9)
+
+RECURRENT = {
+    "lstm": "lstm 48",
+    "gru": "gru 48",
+    "bilstm": "bilstm 32",
+    "elman": "elman 64",
+    "cnn-lstm": "conv 48x3, lstm 32",
+    "cnn-bilstm": "conv 48x3, bilstm 32",
+}
 
 MODELS: dict[str, Model] = {
     "auto": Thinned(
@@ -33,11 +47,21 @@ MODELS: dict[str, Model] = {
     "vanilla": Vanilla(),
     "adaptive": Thinned(Adaptive()),
     "trees": Thinned(Trees()),
-    "bilstm": Thinned(_NETWORK_ON_RECENT_LOAD),
+    **{name: Thinned(Corrected(Recurrent(name, layers), persistence=0.3)) for name, layers in RECURRENT.items()},
+    "sarima": Sarima(),
 }
 
 
-def model_named(name: str, weather_errors: WeatherErrors = "forecasts") -> Calibrated:
+def model_named(name: str, weather_errors: WeatherErrors = "forecasts", tuning: Tuning | None = None) -> Calibrated:
+    """`tuning` changes the recurrent models only."""
     if name not in MODELS:
         raise InputError(f"--model {name!r} is not a model. Choose from {', '.join(MODELS)}.")
-    return Calibrated(MODELS[name], weather_errors)
+    return Calibrated(_tuned(MODELS[name], tuning) if tuning and name in RECURRENT else MODELS[name], weather_errors)
+
+
+def _tuned(model: Model, tuning: Tuning) -> Model:
+    if isinstance(model, Corrected) and tuning.preset:  # a paper's network is left as it was published
+        return _tuned(model.model, tuning)
+    if isinstance(model, Thinned | Corrected):
+        return replace(model, model=_tuned(model.model, tuning))
+    return replace(model, tuning=tuning) if isinstance(model, Recurrent) else model

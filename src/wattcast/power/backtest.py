@@ -9,7 +9,7 @@ import pandas as pd
 from wattcast.data.grid import Grid
 from wattcast.data.history import WEATHER_KINDS, History
 from wattcast.data.origins import Origins
-from wattcast.data.reading import ReadOptions, Source, read
+from wattcast.data.reading import Source, read
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation import scores
@@ -19,8 +19,10 @@ from wattcast.evaluation.significance import compare
 from wattcast.evaluation.timing import Duration
 from wattcast.models.calibrated import Calibrated
 from wattcast.models.compute import Compute
-from wattcast.models.registry import model_named
+from wattcast.models.networks.tuning import Tuning
+from wattcast.models.registry import RECURRENT, model_named
 from wattcast.power import notes
+from wattcast.power.options import ModelOptions, network_and_reading
 from wattcast.power.results import BacktestResult
 from wattcast.power.series_results import SeriesBacktest
 from wattcast.report.saving import Destinations, PathName
@@ -53,13 +55,15 @@ def backtest(
     seed: int = 0,
     jobs: int | None = None,
     device: str = "auto",
-    **reading: Unpack[ReadOptions],
+    **options: Unpack[ModelOptions],
 ) -> BacktestResult:
     """Forecast each day of the last year from what was known before it, and score that beside the baselines."""
     asked = list(dict.fromkeys(name.lower() for name in listed(model))) or ["auto"]
-    models = {
-        name: model_named(name, notes.weather_errors(weather_error, "forecasts")) for name in (*asked, *BASELINES)
-    }
+    network, reading = network_and_reading(options)
+    tuning = Tuning.of(network)
+    wrong_weather = notes.weather_errors(weather_error, "forecasts")
+    models = {name: model_named(name, wrong_weather, tuning) for name in (*asked, *BASELINES)}
+    tuning.check(asked, RECURRENT)
     compute = Compute.of(seed, jobs, device)
     destinations = Destinations.checked(output, report, source, reading.get("weather"))
     histories = [source] if isinstance(source, History) else read(source, benchmark=benchmark, **reading)

@@ -10,17 +10,19 @@ import pandas as pd
 
 from wattcast.data.history import WEATHER_KINDS
 from wattcast.data.origins import Origins
-from wattcast.data.reading import ReadOptions, Source, read
+from wattcast.data.reading import Source, read
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation.rolling import Instants, fit_before
 from wattcast.evaluation.timing import Duration
 from wattcast.models.calibrated import Calibrated, FittedCalibrated
 from wattcast.models.compute import Compute
+from wattcast.models.networks.tuning import Tuning
 from wattcast.models.panel import Panel
-from wattcast.models.registry import model_named
+from wattcast.models.registry import RECURRENT, model_named
 from wattcast.power import live, notes
 from wattcast.power.drivers import drivers
+from wattcast.power.options import ModelOptions, network_and_reading
 from wattcast.power.peaks import peaks_of
 from wattcast.power.results import ForecastResult
 from wattcast.power.series_results import SeriesForecast
@@ -45,11 +47,14 @@ def forecast(
     seed: int = 0,
     jobs: int | None = None,
     device: str = "auto",
-    **reading: Unpack[ReadOptions],
+    **options: Unpack[ModelOptions],
 ) -> ForecastResult:
     """Forecast the rows at the end that have inputs and an empty target, or else the day after the last reading."""
     name = model.strip().lower()
-    chosen = model_named(name, notes.weather_errors(weather_error, "all"))
+    network, reading = network_and_reading(options)
+    tuning = Tuning.of(network)
+    chosen = model_named(name, notes.weather_errors(weather_error, "all"), tuning)
+    tuning.check([name], RECURRENT)
     compute = Compute.of(seed, jobs, device)
     destinations = Destinations.checked(output, report, source, reading.get("weather"))
     plans, shifts, parts = [], [], []
@@ -62,7 +67,7 @@ def forecast(
         with notes.naming(plan.grid.history):
             parts.append(_forecast_series(plan, name, chosen, changes, compute))
     if destinations.report:
-        parts = with_track_records(parts, plans, gate, weather_error, compute)
+        parts = with_track_records(parts, plans, gate, weather_error, network, compute)
     return ForecastResult(parts).saved(destinations)
 
 

@@ -7,8 +7,8 @@ from typing import Any, Generic, Literal, TypeVar
 
 import pandas as pd
 
-from wattcast.power.layouts import backtest, forecast, inspection
-from wattcast.power.series_results import SeriesBacktest, SeriesForecast, SeriesResult
+from wattcast.power.layouts import backtest, forecast, inspection, study
+from wattcast.power.series_results import SeriesBacktest, SeriesForecast, SeriesResult, SeriesStudy
 from wattcast.report.export import records
 from wattcast.report.parts import Line, Page
 from wattcast.report.result import Result
@@ -35,9 +35,9 @@ class SeriesResults(Result, Generic[Part]):
         return list(dict.fromkeys(note for part in self.series for note in part.notes))
 
     def to_dict(self) -> dict[str, Any]:
-        history, times = self.series[0].history, [part.rows["time"] for part in self.series]
+        history, times = self.series[0].history, [part.times for part in self.series]
         return {
-            "rows": sum(map(len, times)),
+            "rows": sum(len(part.rows) for part in self.series),
             "start": min(each.min() for each in times).isoformat(),
             "end": max(each.max() for each in times).isoformat(),
             "step": str(history.step),
@@ -150,3 +150,38 @@ class ForecastResult(SeriesResults[SeriesForecast]):
             "beyond_history": sorted({f"{day:%Y-%m-%d}" for part in self.series for day in part.beyond_history}),
             "track_record": record.to_dict() if record else None,
         }
+
+
+class StudyResult(SeriesResults[SeriesStudy]):
+    @property
+    def verdict(self) -> list[str]:
+        return [
+            f"{part.history.series}: {sentence}" if part.history.series else sentence
+            for part in self.series
+            for sentence in study.verdict(part)
+        ]
+
+    @property
+    def comparisons(self) -> pd.DataFrame:
+        return self._stacked("comparisons")
+
+    @property
+    def each_input(self) -> pd.DataFrame:
+        return self._stacked("each_input")
+
+    @property
+    def curves(self) -> pd.DataFrame:
+        return self._stacked("curves")
+
+    @property
+    def predictions(self) -> pd.DataFrame:
+        return self._stacked("predictions")
+
+    def summary(self) -> list[Line]:
+        return study.summary(self.series)
+
+    def page(self) -> Page:
+        return study.page(self.series)
+
+    def _details(self) -> dict[str, Any]:
+        return {"verdict": self.verdict, "scores": records(self.rows), **self._records("comparisons", "each_input")}

@@ -16,6 +16,10 @@ class SeriesResult:
     notes: list[str]
 
     @property
+    def times(self) -> "pd.Series[pd.Timestamp]":
+        return self.rows["time"]
+
+    @property
     def repairs(self) -> pd.DataFrame:
         return repairs_of(self.history)
 
@@ -53,3 +57,18 @@ class SeriesForecast(SeriesResult):
     what_if: pd.DataFrame
     track_record: SeriesBacktest | None = None
     why_no_track_record: str | None = None
+
+
+@dataclass(frozen=True)
+class SeriesStudy(SeriesResult):
+    """`best` is the row of the first model's best cell. `curves` and `predictions` are its best of each input set."""
+
+    best: int
+    comparisons: pd.DataFrame
+    each_input: pd.DataFrame
+    curves: pd.DataFrame
+    predictions: pd.DataFrame
+
+    @property
+    def times(self) -> "pd.Series[pd.Timestamp]":
+        return self.predictions["time"]

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from wattcast.errors import InputError
 from wattcast.models.compute import Compute
+from wattcast.models.networks.tuning import SizedNetworkOptions
 from wattcast.power.backtest import backtest
 from wattcast.power.layouts.shared import featured
 from wattcast.power.live import Live
@@ -20,6 +21,7 @@ def with_track_records(
     plans: Sequence[Live],
     gate: str | None,
     weather_error: str | None,
+    network: SizedNetworkOptions,
     compute: Compute,
 ) -> list[SeriesForecast]:
     """Only for the series that a report shows in full."""
@@ -40,6 +42,7 @@ def with_track_records(
                 seed=compute.seed,
                 jobs=compute.jobs,
                 device=compute.device,
+                **network,
             ).series
             tested[place] = replace(part, track_record=record)
         except InputError as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -31,23 +32,37 @@ class TrainedNetwork:
         return torch.cat(outputs).numpy().astype(float)
 
 
-def fit_network(network: Network, windows: Windows, targets: Floats, seed: int, device_name: str) -> TrainedNetwork:
-    device, known = choose_device(device_name), np.isfinite(targets)
-    wanted, mask = (torch.as_tensor(each, dtype=torch.float32).to(device) for each in (np.nan_to_num(targets), known))
-    samples = np.flatnonzero(known.any(axis=1))
+def fit_network(
+    network: Network,
+    windows: Windows,
+    targets: Floats,
+    seed: int,
+    device_name: str,
+    watched: tuple[Windows, Floats] | None,
+) -> TrainedNetwork:
+    device, samples = choose_device(device_name), _known(targets)
     learned, held_out = np.split(samples, [len(samples) - int(network.training.validation * len(samples))])
     with one_thread():
         stack = build(lambda: Stack(network, windows.features, targets.shape[1]), seed).to(device)
 
-        def loss(batch: Ints) -> Tensor:
-            outputs, rows = stack(torch.from_numpy(windows.cut(batch)).to(device)), torch.from_numpy(batch)
-            return _LOSSES[network.training.loss](outputs, wanted[rows], mask[rows])
+        def loss(source: Windows, outcomes: Floats, batch: Ints) -> Tensor:
+            wanted = outcomes[batch].astype(np.float32)
+            known = np.isfinite(wanted)
+            arrays = source.cut(batch), np.where(known, wanted, 0), known.astype(np.float32)
+            inputs, *rest = (torch.from_numpy(array).to(device) for array in arrays)
+            return _LOSSES[network.training.loss](stack(inputs), *rest)
 
-        def validate() -> float:
-            return sum(float(loss(part)) * len(part) for part in _in_parts(held_out, windows)) / len(held_out)
+        def mean_loss(source: Windows, outcomes: Floats, rows: Ints) -> float:
+            return sum(float(loss(source, outcomes, part)) * len(part) for part in _in_parts(rows, source)) / len(rows)
 
-        curves = train(stack, loss, learned, validate if len(held_out) else None, network.training, seed)
+        validate = partial(mean_loss, windows, targets, held_out) if len(held_out) else None
+        watch = partial(mean_loss, *watched, _known(watched[1])) if watched else None
+        curves = train(stack, partial(loss, windows, targets), learned, network.training, seed, validate, watch)
     return TrainedNetwork(stack.cpu().eval(), curves)
+
+
+def _known(targets: Floats) -> Ints:
+    return np.flatnonzero(np.isfinite(targets).any(axis=1))
 
 
 def _in_parts(samples: Ints, windows: Windows) -> list[Ints]:

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 
 RECURRENT = ("lstm", "bilstm", "gru", "elman", "linear-elman")
 CONVOLUTIONS = ("conv", "normconv")
+WIDEST = 1024
 
-_MOST_LAYERS, _WIDEST, _LONGEST_KERNEL = 32, 1024, 128
+_MOST_LAYERS, _LONGEST_KERNEL = 32, 128
 _LAYER = re.compile(
     rf"(?P<kind>{'|'.join((*RECURRENT, 'dense'))})[ :]*(?P<size>\d+)"
     rf"|(?P<convolution>{'|'.join(CONVOLUTIONS)})[ :]*(?P<filters>\d+) *[x×] *(?P<kernel>\d+)"
@@ -56,9 +57,9 @@ def _layer(text: str) -> Layer:
     if match["share"]:
         return Layer("dropout", share=float(match["share"]))
     size, kernel = float(match["size"] or match["filters"]), float(match["kernel"] or 1)
-    if not (1 <= size <= _WIDEST and 1 <= kernel <= _LONGEST_KERNEL):
+    if not (1 <= size <= WIDEST and 1 <= kernel <= _LONGEST_KERNEL):
         raise InputError(
-            f"--layers: {text.strip()!r} is out of range. Sizes go from 1 to {_WIDEST:,}, kernels to {_LONGEST_KERNEL}."
+            f"--layers: {text.strip()!r} is out of range. Sizes go from 1 to {WIDEST:,}, kernels to {_LONGEST_KERNEL}."
         )
     return Layer(match["kind"] or match["convolution"], int(size), int(match["kernel"] or 0))
 
@@ -112,8 +113,17 @@ class Network:
         resized = (replace(layer, size=next(each)) if layer.kind in RECURRENT else layer for layer in self.layers)
         return replace(self, layers=tuple(resized))
 
-    def fit(self, windows: Windows, targets: Floats, seed: int = 0, device: str = "cpu") -> "TrainedNetwork":
+    def fit(
+        self,
+        windows: Windows,
+        targets: Floats,
+        seed: int = 0,
+        device: str = "cpu",
+        watched: tuple[Windows, Floats] | None = None,
+    ) -> "TrainedNetwork":
         """Learn `[sample, step]` targets for each window's last steps; NaN is not learned. Samples are in time order.
+
+        The loss on `watched` windows and targets goes into the learning curves, and changes nothing.
 
         >>> import numpy as np
         >>> wave = np.sin(np.arange(200) / 2)
@@ -124,4 +134,4 @@ class Network:
         """
         from wattcast.models.networks.fitting import fit_network
 
-        return fit_network(self, windows, targets, seed, device)
+        return fit_network(self, windows, targets, seed, device, watched)

@@ -24,25 +24,27 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Curves:
-    """The mean loss in each epoch. `validation` is empty where no samples were held out."""
+    """The mean loss in each epoch. The last two are empty where no samples were held out, or watched."""
 
     training: list[float]
     validation: list[float]
+    watched: list[float]
 
 
 def train(
     network: nn.Module,
     loss: Callable[[Ints], Tensor],
     samples: Ints,
-    validate: Callable[[], float] | None,
     settings: Training,
     seed: int,
+    validate: Callable[[], float] | None,
+    watch: Callable[[], float] | None,
 ) -> Curves:
     """Minimise `loss`, which gets a batch of the samples."""
     per_epoch = math.ceil(len(samples) / settings.batch)
     total = settings.epochs * per_epoch if settings.epochs else settings.steps
     batches, optimiser = _batches(samples, settings.batch, seed), _Adam(network, settings)
-    curves, best, reported = Curves([], []), None, time.monotonic()
+    curves, best, reported = Curves([], [], []), None, time.monotonic()
     for epoch, first in enumerate(range(0, total, per_epoch)):
         network.train()
         losses = [
@@ -52,14 +54,14 @@ def train(
         curves.training.append(float(torch.stack(losses).mean()))
         if not math.isfinite(curves.training[-1]):
             raise InputError(f"The network's training diverged in epoch {epoch + 1}. Give a lower --rate.")
-        if validate:
-            network.eval()
-            with torch.no_grad():
-                curves.validation.append(validate())
+        network.eval()
+        with torch.no_grad():
+            curves.validation.extend([validate()] if validate else [])
+            curves.watched.extend([watch()] if watch else [])
+        if validate and settings.patience:
             since_best = epoch - int(np.argmin(curves.validation))
-            if settings.patience and not since_best:
-                best = deepcopy(network.state_dict())
-            if settings.patience and since_best >= settings.patience:
+            best = best if since_best else deepcopy(network.state_dict())
+            if since_best >= settings.patience:
                 break
         if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
             _log.info("Epoch %d of %d, loss %.3g", epoch + 1, math.ceil(total / per_epoch), curves.training[-1])

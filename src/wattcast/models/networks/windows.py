@@ -12,12 +12,14 @@ class Windows:
     """Sample `i` is the `length` rows of `table` before `ends[i]`, then its own steps `tail[i]`.
 
     Where a window reaches back past the table's first row, that row is repeated.
+    With `bases`, the first feature is taken less the sample's base, which follows as a last feature.
     """
 
     table: Floats
     ends: Ints
     length: int
     tail: Floats | None = None
+    bases: Floats | None = None
 
     @classmethod
     def before(cls, series: Floats, length: int, ends: Ints | None = None) -> "Windows":
@@ -34,7 +36,8 @@ class Windows:
         return len(self.ends)
 
     def __getitem__(self, which: slice | Ints | Bools) -> "Windows":
-        return replace(self, ends=self.ends[which], tail=None if self.tail is None else self.tail[which])
+        tail, bases = (None if each is None else each[which] for each in (self.tail, self.bases))
+        return replace(self, ends=self.ends[which], tail=tail, bases=bases)
 
     @property
     def steps(self) -> int:
@@ -42,11 +45,16 @@ class Windows:
 
     @property
     def features(self) -> int:
-        return self.table.shape[1]
+        return self.table.shape[1] + (self.bases is not None)
 
     def cut(self, samples: Ints) -> Floats:
         """`[step, sample, feature]` in single precision."""
-        parts = [self.table[np.maximum(self.ends[samples] + np.arange(-self.length, 0)[:, None], 0)]]
+        cut, own = np.empty((self.steps, len(samples), self.features), np.float32), self.table.shape[1]
+        rows = self.ends[samples] + np.arange(-self.length, 0)[:, None]
+        cut[: self.length, :, :own] = self.table.take(rows, axis=0, mode="clip")
         if self.tail is not None:
-            parts.append(self.tail[samples].swapaxes(0, 1))
-        return np.concatenate(parts, out=np.empty((self.steps, len(samples), self.features), np.float32))
+            cut[self.length :, :, :own] = self.tail[samples].swapaxes(0, 1)
+        if self.bases is not None:
+            cut[..., 0] -= self.bases[samples]
+            cut[..., -1] = self.bases[samples]
+        return cut

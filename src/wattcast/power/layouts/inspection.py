@@ -19,7 +19,7 @@ _KINDS = {"other": "input", "forecast": "a forecast"}
 
 
 def summary(parts: Sequence[SeriesResult]) -> list[Line]:
-    table = [_statistics(parts[0].history, skip=("Deviation", "Median"))] if len(parts) == 1 else []
+    table = [statistics(parts[0].history, skip=("Deviation", "Median"))] if len(parts) == 1 else []
     return summary_of(parts, [*_answer(parts), *table], _overview)
 
 
@@ -67,12 +67,12 @@ def _sections(part: SeriesResult) -> list[Part]:
     optional = {
         "Repairs, close up": _close_ups(history),
         "Seasonality": _seasons(history),
-        "The inputs against the target": _relations(history),
+        "The inputs against the target": relations(history),
     }
     return [
         *_answer([part]),
         _whole(history),
-        _statistics(history),
+        statistics(history),
         *(Section(title, parts) for title, parts in optional.items() if parts),
     ]
 
@@ -83,7 +83,7 @@ def _correlation(history: History, column: Input) -> float:
     return float(np.corrcoef(pair)[0, 1]) if both.any() and np.ptp(pair, axis=1).all() else np.nan
 
 
-def _statistics(history: History, skip: Sequence[str] = ()) -> Table:
+def statistics(history: History, skip: Sequence[str] = ()) -> Table:
     def described(name: str, role: str, values: Floats) -> dict[str, str]:
         present, amounts = pd.Series(values).dropna(), Amounts.like(values)
         measures = {"Mean": "mean", "Deviation": "std", "Lowest": "min", "Median": "median", "Highest": "max"}
@@ -165,7 +165,7 @@ def _seasons(history: History) -> list[Part]:
     ]
 
 
-def _relations(history: History) -> list[Part]:
+def relations(history: History) -> list[Part]:
     found = [(_correlation(history, column), column) for column in history.inputs]
     # Load rises with both heat and cold, so temperature matters even where its correlation is near zero.
     ranked = sorted(

@@ -1,0 +1,73 @@
+"""Networks on a lookback window. One step ahead, our default is a pair, of which one starts from a ridge's forecast."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wattcast.data.history import Floats
+from wattcast.models.networks.settings import Network, Training, layers
+from wattcast.models.networks.windows import Windows
+from wattcast.models.ridge import Ridge
+
+if TYPE_CHECKING:
+    from wattcast.models.networks.fitting import TrainedNetwork
+
+MOST_STEPS = 1200
+
+
+def default_network(own_layers: str, steps: int, batch: int, rate: float, decay: float) -> Network:
+    """A model's own layers between two dense ones, beside a linear path."""
+    training = Training(None, min(steps, MOST_STEPS), batch, rate, "triangle", "absolute", decay, beta2=0.99)
+    return Network(layers(f"dense 48, {own_layers}, dense 48"), training, "silu", skip=True)
+
+
+def window_network(own_layers: str, samples: int) -> Network:
+    network = default_network(own_layers, 250 + samples // 8, 64, 0.01, 0.2)
+    return replace(network, training=replace(network.training, clip=1))
+
+
+@dataclass(frozen=True)
+class OverRidge:
+    """A network that learns a ridge's errors, in units of `size`, from windows taken less that ridge's forecast."""
+
+    ridge: Ridge
+    size: float
+    network: "TrainedNetwork"
+
+    @classmethod
+    def fit(cls, network: Network, windows: Windows, targets: Floats, seed: int, device: str) -> "OverRidge":
+        ridge = Ridge.fit(windows, targets[:, 0])
+        bases = ridge.predict(windows)
+        errors = targets - bases[:, None]
+        size = 2 * float(np.nanstd(errors)) or 1
+        return cls(ridge, size, network.fit(replace(windows, bases=bases), errors / size, seed, device))
+
+    def predict(self, windows: Windows) -> Floats:
+        bases = self.ridge.predict(windows)
+        return bases[:, None] + self.size * self.network.predict(replace(windows, bases=bases))
+
+
+@dataclass(frozen=True)
+class WindowNetworks:
+    """A network alone finds what a line cannot, but is less exact than one and lost at a level that it has not seen."""
+
+    plain: "TrainedNetwork"
+    over_ridge: OverRidge | None
+
+    @classmethod
+    def fit(
+        cls,
+        network: Network,
+        windows: Windows,
+        targets: Floats,
+        seed: int,
+        device: str,
+        watched: tuple[Windows, Floats] | None = None,
+    ) -> "WindowNetworks":
+        paired = network.skip and windows.length > 0 and targets.shape[1] == 1
+        over_ridge = OverRidge.fit(network, windows, targets, seed ^ 0x5EED, device) if paired else None
+        return cls(network.fit(windows, targets, seed, device, watched), over_ridge)
+
+    def predict(self, windows: Windows) -> Floats:
+        return np.mean([part.predict(windows) for part in (self.plain, self.over_ridge) if part], axis=0)
