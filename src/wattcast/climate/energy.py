@@ -1,0 +1,128 @@
+"""Which columns of a yearly table are emissions and fuels, and which rows are the country's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from wattcast.climate.choices import assignments, check_until
+from wattcast.data.history import Floats, Ints
+from wattcast.data.reading.labels import pick
+from wattcast.data.reading.names import is_just, says
+from wattcast.data.reading.options import Names
+from wattcast.data.reading.table import find, quoted, without_unit
+from wattcast.data.reading.yearly import Yearly
+from wattcast.errors import InputError
+from wattcast.models.annual.fuel_mix import FOSSIL, FUELS
+from wattcast.report.wording import counted, joined
+
+_EMISSIONS = r"co ?2e?|carbon|ghg|emissions?"
+_FUEL_NAMES = {
+    "coal": "coal(cons)?|solid fuels?",
+    "oil": "oil(cons)?|petroleum|liquids",
+    "gas": "(natural |nat ?)?gas(cons)?",
+    "electricity": "electricity|electric|elect?",
+    "biofuels": "bio ?fuels?",
+}
+_USE = r"consumption|cons|use|demand"
+_NOT_AN_AMOUNT = r"per|capita|share|change|growth|pct|percent|intensity|price|cumulative|reserves?|imports?|exports?"
+_WORLD = r"(total )?world( total)?|global"
+_LONGEST_RECORD = 150
+
+
+@dataclass(frozen=True)
+class Energy:
+    """A row for every year. `use` has a column for each of `FUELS`; `columns` names those that the file has."""
+
+    source: str
+    country: str | None
+    target: str
+    columns: dict[str, str]
+    years: Ints
+    emissions: Floats
+    use: Floats
+    notes: list[str]
+
+
+def recognise(
+    table: Yearly, country: str | None, target: str | None, fuels: Names | Mapping[str, str] | None, until: int | None
+) -> Energy:
+    rows, country = _rows(table, country)
+    numeric = [name for name in rows.columns if name not in table.labels]
+    target = _emissions(numeric, table.source) if target is None else find(target, numeric, "--target", table.source)
+    columns = _fuels([name for name in numeric if name != target], fuels, table.source)
+    where = table.source + f", {country}" * bool(country)
+
+    # Publishers write 0 for the years before a country existed.
+    reported = rows.index[rows[target] > 0]
+    if reported.empty:
+        raise InputError(f"{where}: column {target!r} has no emissions above zero. Check --target and --country.")
+    check_until(until, reported[0], reported[-1], where)
+    last = reported[-1] if until is None else reported[reported <= until][-1]
+    rows = rows.reindex(range(max(reported[0], last - _LONGEST_RECORD), last + 1))
+    for name in (target, *columns.values()):
+        if (rows[name] < 0).any():
+            raise InputError(
+                f"{where}, column {name!r}: {rows[name].min():g} in {rows[name].idxmin()} is negative. "
+                "Give amounts, not growth rates."
+            )
+    columns = {fuel: name for fuel, name in columns.items() if (rows[name] > 0).any()}
+    if not columns.keys() & set(FUELS[FOSSIL]):
+        raise InputError(
+            f"{where} has no use of coal, oil or gas among {quoted(numeric)}. "
+            "Name a column with --fuel, such as --fuel coal=COLUMN."
+        )
+    emissions = rows[target].where(rows[target] > 0)
+    use = pd.DataFrame({fuel: rows[name] for fuel, name in columns.items()}).reindex(columns=FUELS)
+    renamed = [fuel if fuel == name else f"{fuel} ({name!r})" for fuel, name in columns.items()]
+    notes = [*table.notes, f"Emissions are {target!r}, {rows.index[0]} to {last}. The fuels are {joined(renamed)}."]
+    if absent := [fuel for fuel in FUELS if fuel not in columns]:
+        notes.append(f"Left out, as absent or never used: {joined(absent)}.")
+    if late := [f"{fuel} in {year}" for fuel in columns if (year := (use[fuel] > 0).idxmax()) > rows.index[0]]:
+        notes.append(f"Starting late: {joined(late)}.")
+    if emissions.hasnans:
+        notes.append(f"Without emissions, and so without a tier: {counted(emissions.isna().sum(), 'year')}.")
+    return Energy(
+        table.source, country, target, columns, np.array(rows.index), emissions.to_numpy(), use.to_numpy(float), notes
+    )
+
+
+def _rows(table: Yearly, country: str | None) -> tuple[pd.DataFrame, str | None]:
+    if not table.labels:
+        if country is not None:
+            raise InputError(f"--country cannot apply: {table.source} has no column of countries. Leave it out.")
+        return table.frame.set_index("year"), None
+    labels = table.frame[list(table.labels)]
+    series = list(labels.drop_duplicates().itertuples(index=False, name=None))
+    world = [each for each in series if any(is_just(label, _WORLD) for label in each)]
+    chosen = pick(country, world if world and country is None else series, "--country", table.source)
+    return table.frame[(labels == chosen).all(axis=1)].set_index("year"), max(chosen, key=len)
+
+
+def _emissions(numeric: list[str], source: str) -> str:
+    possible = [name for name in numeric if says(name, _EMISSIONS) and not says(name, _NOT_AN_AMOUNT)]
+    totals = [name for name in possible if not says(name, "|".join(_FUEL_NAMES.values()))]
+    plain = [name for name in totals if is_just(without_unit(name), r"(total )?co ?2( emissions?)?")]
+    if len(found := plain or totals) != 1:
+        raise InputError(
+            f"{source}: the emissions could be any of {quoted(found or numeric)}. Name them with --target."
+        )
+    return found[0]
+
+
+def _fuels(numeric: list[str], given: Names | Mapping[str, str] | None, source: str) -> dict[str, str]:
+    named = assignments(given, "--fuel", "COLUMN")
+    columns = {fuel: find(name, numeric, "--fuel", source) for fuel, name in named.items()}
+    free = [name for name in numeric if name not in columns.values() and not says(name, _NOT_AN_AMOUNT)]
+    for fuel, pattern in _FUEL_NAMES.items():
+        # Electricity from coal is neither the use of coal nor that of electricity.
+        others = "|".join(each for each in _FUEL_NAMES.values() if each != pattern)
+        possible = [name for name in free if says(name, pattern) and not says(name, others)]
+        plain = [name for name in possible if is_just(without_unit(name), pattern)]
+        found = plain or [name for name in possible if says(name, _USE)] or possible
+        if fuel not in columns and len(found) > 1:
+            raise InputError(f"{source}: the use of {fuel} could be any of {quoted(found)}. Give --fuel {fuel}=COLUMN.")
+        if found:
+            columns.setdefault(fuel, found[0])
+    return {fuel: columns[fuel] for fuel in FUELS if fuel in columns}

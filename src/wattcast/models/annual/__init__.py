@@ -1,0 +1,1 @@
+"""Models of yearly series: temperature over a century, and the growth of fuels and emissions."""
