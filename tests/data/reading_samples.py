@@ -1,4 +1,4 @@
-"""Made-up load for the reader's tests."""
+"""Made-up load and weather for the readers' tests."""
 
 import numpy as np
 import pandas as pd
@@ -26,9 +26,7 @@ def one(source, **options):
 
 
 def refusal(source, **options):
-    with pytest.raises(InputError) as caught:
-        read(source, **options)
-    return str(caught.value)
+    return refused_by(read, source, **options)
 
 
 def input_of(history, name):
@@ -41,3 +39,28 @@ def repairs_of(history, kind):
 
 def noted(history, text):
     return any(text in note for note in history.notes)
+
+
+def refused_by(reader, source, **options):
+    with pytest.raises(InputError) as caught:
+        reader(source, **options)
+    return str(caught.value)
+
+
+def station(count=62, start="2021-01-01", mean=11, swing=9, seed=0):
+    """Daily extremes in °C to a tenth, coldest in January."""
+    days, rng = pd.date_range(start, periods=count), np.random.default_rng(seed)
+    middle = mean - swing * np.cos(2 * np.pi * (days.dayofyear - 15) / 365) + rng.normal(0, 1.5, count)
+    half = rng.uniform(2, 5, count)
+    return pd.DataFrame({"date": days, "tmax": (middle + half).round(1), "tmin": (middle - half).round(1)})
+
+
+def in_fahrenheit(table):
+    return table.assign(tmax=(table.tmax * 1.8 + 32).round(), tmin=(table.tmin * 1.8 + 32).round())
+
+
+def lines(head, template, table):
+    """A file's text: `template` is filled in for each row, with `tx` and `tn` in tenths for a station's."""
+    if "tmax" in table:
+        table = table.assign(tx=(table.tmax * 10).round().astype(int), tn=(table.tmin * 10).round().astype(int))
+    return head + "".join(template.format(**row) + "\n" for row in table.to_dict("records"))

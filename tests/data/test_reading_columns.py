@@ -258,3 +258,25 @@ def test_a_code_is_not_the_target_and_an_hour_is_not_an_input():
 
 def test_a_unit_may_be_run_into_the_name():
     assert one(frame().rename(columns={"load": "GrossConsumptionMWh"})).unit == "MWh"
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        lambda load: {"usage": [f"{value:,} kWh" for value in load]},
+        lambda load: {"usage": [f"{value}KWH" for value in load]},
+        lambda load: {"usage": load, "UNITS": "kWh", "cost": 0.5},
+    ],
+)
+def test_a_unit_in_the_cells_or_beside_them(save, columns):
+    truth = frame()
+    history = one(save(pd.DataFrame({"time": truth.time, **columns(truth.load)})), step="2h")
+    assert history.unit == "kWh"
+    assert history.actual[0] == pytest.approx(truth.load[:2].sum())
+
+
+def test_cells_in_different_units_are_refused():
+    table = frame().assign(load=lambda table: table.load.astype(str) + " kW")
+    assert "the header says MW" in refusal(table.rename(columns={"load": "load (MW)"}))
+    table.loc[50, "load"] = "5.1 MW"
+    assert "row 51, column 'load': '5.1 MW' is not in kW" in refusal(table)

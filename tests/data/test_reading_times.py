@@ -407,3 +407,20 @@ def test_a_days_total_beside_its_hours_is_not_an_input():
     history = one(days.assign(Total=days.sum(axis=1), date=truth.time[::24].to_numpy()))
     assert_same(history, truth)
     assert history.inputs == ()
+
+
+def test_australias_market_keeps_one_offset_through_the_summer():
+    ends = pd.date_range("2019-01-01 00:30", periods=96, freq="30min")
+    table = pd.DataFrame({"REGION": "VIC1", "SETTLEMENTDATE": ends, "TOTALDEMAND": frame(count=96).load})
+    assert one(table, tz="Australia/Melbourne").times[0].isoformat() == "2019-01-01T01:00:00+11:00"
+    assert one(table, tz="Australia/Melbourne", file_tz="Australia/Melbourne").times[0].hour == 0
+    assert one(table).times[0] == pd.Timestamp("2019-01-01")
+
+
+def test_the_time_may_stand_before_the_date(save):
+    truth = frame()
+    joined = truth.assign(time=truth.time.dt.strftime("%I:%M %p %d/%m/%Y"))
+    assert list(one(save(joined)).times) == list(truth.time)
+    apart = truth.assign(time=truth.time.dt.strftime("%H:%M"), date=truth.time.dt.date)
+    for options in ({}, {"time": "time,date"}):
+        assert list(one(save(apart), **options).times) == list(truth.time)

@@ -1,20 +1,69 @@
-"""A station's daily temperatures without those that cannot be, judged by fixed limits and by earlier days alone."""
+"""From a station's daily extremes to its history. A value is judged by fixed limits and by earlier days alone."""
 
 import numpy as np
 import pandas as pd
 
-from wattcast.data.history import Bools, Floats, Repair
+from wattcast.data.history import Bools, Floats, History, Input, Repair
 from wattcast.data.repairs import NOT_USED, repairs_of
+from wattcast.data.step import DAY, Step
+from wattcast.errors import InputError
 
+TARGET = "temperature"
 LIMITS = {"C": (-90, 57), "F": (-130, 135)}  # just beyond the lowest and highest ever measured
-_BEYOND_THE_PAST = {"C": 20, "F": 36}  # the heat of June 2021 in British Columbia broke records by about 5 °C
-_LEAST_PAST = 1000  # days, so that every season has been seen
+_BEYOND_THE_PAST = {"C": 20, "F": 36}  # records fall by a few degrees at a time
+_LEAST_PAST = 140  # days of the same calendar month: five years
+_EXTREMES = ("maximum", "minimum")
 
 
-def screen_temperatures(
+def daily_history(
+    source: str,
+    days: pd.DatetimeIndex,
+    columns: dict[str, Floats],
+    flagged: dict[str, Bools],
+    excluded: Bools,
+    unit: str,
+) -> History:
+    """`columns` are any of "maximum", "minimum" and "mean"; `flagged` is where the publisher doubts each."""
+    kept, repairs = _screened(columns, flagged, days, unit)
+    if sum(repair.count for repair in repairs if repair.kind == "swapped") > max(len(days), 4):  # two for each day
+        raise InputError(f"{source}: on most days the maximum is under the minimum. Swap the names of the columns.")
+    actual, readings = _half_way(columns, len(days)), _half_way(kept, len(days))
+    notes = []
+    if "mean" in columns:
+        lacking = np.isnan(actual)
+        actual, readings = np.where(lacking, columns["mean"], actual), np.where(lacking, kept["mean"], readings)
+        if len(columns) > 1 and (used := lacking & ~np.isnan(readings)).any():
+            notes.append(f"On {used.sum():,} day(s) that lack an extreme, the file's own mean is used.")
+            repairs += repairs_of(TARGET, "mean used", days, used, "the file's own mean stands for the day")
+    if np.isnan(readings).all():
+        raise InputError(f"{source}: no day has a temperature that is possible in °{unit}. Check --target.")
+    if rejected := int((np.isnan(readings) & ~np.isnan(actual)).sum()):
+        notes.append(f"{rejected:,} day(s) are flagged in the file or cannot be right, and count as missing.")
+    repairs += repairs_of(TARGET, "gap", days, np.isnan(actual), "never learned from or scored")
+    repairs += repairs_of(TARGET, "excluded", days, excluded, "never learned from or scored")
+    extremes = [name for name in _EXTREMES if name in kept]
+    return History(
+        source=source,
+        target=TARGET,
+        step=Step(DAY),
+        times=days,
+        actual=actual,
+        readings=np.where(excluded, np.nan, readings),
+        inputs=tuple(Input(name, "temperature", np.where(excluded, np.nan, kept[name]), False) for name in extremes),
+        unit=unit,
+        repairs=tuple(repairs),
+        notes=tuple(notes),
+    )
+
+
+def _half_way(columns: dict[str, Floats], count: int) -> Floats:
+    maximum, minimum = (columns.get(name, np.full(count, np.nan)) for name in _EXTREMES)
+    return (maximum + minimum) / 2
+
+
+def _screened(
     columns: dict[str, Floats], flagged: dict[str, Bools], days: pd.DatetimeIndex, unit: str
 ) -> tuple[dict[str, Floats], list[Repair]]:
-    """`columns` are any of "maximum", "minimum" and "mean"; `flagged` is where the publisher doubts each."""
     kept = {name: values.copy() for name, values in columns.items()}
     repairs: list[Repair] = []
 
@@ -26,15 +75,19 @@ def screen_temperatures(
     for name, values in kept.items():
         reject(name, "flagged", flagged[name])
         reject(name, "impossible", (values < lowest) | (values > highest))
-        reject(name, "spike", _far_beyond_the_past(values, _BEYOND_THE_PAST[unit]))
-    if "maximum" in kept and "minimum" in kept:
+        reject(name, "spike", _beyond_the_past(values, days) > _BEYOND_THE_PAST[unit])
+    if kept.keys() >= set(_EXTREMES):
         swapped = kept["maximum"] < kept["minimum"]
-        reject("maximum", "swapped", swapped)
-        reject("minimum", "swapped", swapped)
+        for name in _EXTREMES:
+            reject(name, "swapped", swapped)
     return kept, repairs
 
 
-def _far_beyond_the_past(values: Floats, margin: float) -> Bools:
-    """Against nearly the extremes of earlier days, so that one slip does not open the way for the next."""
-    past = pd.Series(values).shift().expanding(_LEAST_PAST)
-    return (values < past.quantile(0.001).to_numpy() - margin) | (values > past.quantile(0.999).to_numpy() + margin)
+def _beyond_the_past(values: Floats, days: pd.DatetimeIndex) -> Floats:
+    """How far each value is outside all but the rarest earlier ones of its month, which may be slips themselves."""
+    beyond = np.full(len(values), np.nan)
+    for rows in pd.Series(values).groupby(days.month).indices.values():
+        past = pd.Series(values[rows]).shift().expanding(_LEAST_PAST)
+        low, high = (past.quantile(share).to_numpy() for share in (0.005, 0.995))
+        beyond[rows] = np.maximum(low - values[rows], values[rows] - high)
+    return beyond

@@ -22,6 +22,7 @@ from wattcast.errors import InputError
 
 _SAMPLE_ROWS = 200
 _NUMBER = re.compile(r"[-+−]?[\d.,]*\d")
+_YEAR_OR_DAY = re.compile(r"[12]\d{3}([01]\d[0-3]\d)?")
 
 
 class NoTable(InputError):
@@ -115,7 +116,7 @@ def _find_head(sample: Sequence[Sequence[str]], name: str) -> _Head:
 
     header, length = list(sample[row]), row + 1
     if header[0] in ("%", "#") and len(filled[row]) > width:  # a comment's mark, split off by a space
-        header = [title.rstrip(",") for title in header[1:]]
+        header = " ".join(header[1:]).split(",") if header[1].endswith(",") else header[1:]
     if length in above and _are_units(filled[length]):
         pairs = zip_longest(header, sample[length], fillvalue="")
         header = [f"{title} ({unit.strip(' ()[]')})" if unit.strip() else title for title, unit in pairs]
@@ -136,8 +137,8 @@ def _data_like(filled: dict[int, list[str]]) -> set[int]:
     """The rows that hold a date or, where times are bare numbers, those that begin with two numbers."""
     dated = {at for at, cells in filled.items() if any(map(STARTS_WITH_DATE.match, cells))}
     numeric = {at for at, cells in filled.items() if sum(bool(_NUMBER.match(c)) for c in cells[:3]) > 1}
-    yearly = {at for at, cells in filled.items() if any(re.fullmatch(r"[12]\d{3}", c) for c in cells[:-1])}
-    if 2 * max(len(dated), len(numeric)) < len(filled) < 2 * len(yearly):  # a year after a country and its code
+    yearly = {at for at, cells in filled.items() if any(map(_YEAR_OR_DAY.fullmatch, cells[:-1]))}
+    if 2 * max(len(dated), len(numeric)) < len(filled) < 2 * len(yearly):  # they follow a name and a code
         return yearly
     return dated if 4 * len(dated) >= len(numeric) else numeric
 

@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 
 from wattcast.data.history import Bools, Floats, History, Ints
 from wattcast.data.reading import names
-from wattcast.data.reading.clock import Clocks, as_index, usual_step
+from wattcast.data.reading.clock import as_index, usual_step
 from wattcast.data.reading.columns import id_column
 from wattcast.data.reading.files import tables
-from wattcast.data.reading.labels import pick
+from wattcast.data.reading.labels import series_and_column
 from wattcast.data.reading.numbers import holds_numbers, numbers
-from wattcast.data.reading.options import FileOptions, Source, check, listed
-from wattcast.data.reading.rows import Part, gather
+from wattcast.data.reading.options import FileOptions, Names, Source, check
+from wattcast.data.reading.rows import Part, one_series
 from wattcast.data.reading.spacing import check_span
 from wattcast.data.reading.stamps import Stamps, read_stamps
 from wattcast.data.reading.table import Table, find, key, quoted, source_name
@@ -46,12 +46,13 @@ class CloseOptions(FileOptions, total=False):
 def read_closes(source: Source, **options: Unpack[CloseOptions]) -> History:
     """Oldest first, with no row for a day without a close. `step` is a day, or the week or month of such a file.
 
+    >>> import pandas as pd
     >>> frame = pd.DataFrame({"Date": ["2024-01-08", "2024-01-05"], "Open": [3, 1], "Close": [4, 2]})
     >>> read_closes(frame).readings.tolist()
     [2.0, 4.0]
     """
     shared = check(options, CloseOptions)
-    stamped = read_stamps(tables(source, shared), shared, None)
+    stamped = read_stamps(tables(source, shared, "close"), shared, None)
     name = source_name([stamps.table for stamps in stamped])
     stamped, ticker, wanted = _one_ticker(stamped, options.get("target"), name)
     columns = [_close_column(stamps.table, wanted, stamps.columns) for stamps in stamped]
@@ -59,7 +60,7 @@ def read_closes(source: Source, **options: Unpack[CloseOptions]) -> History:
     if other := next((column for column in columns if key(column) != key(target)), None):
         raise InputError(f"{name}: the closes are {target!r} in one file and {other!r} in another. Give one market.")
     parts = [_daily_part(stamps, column, target) for stamps, column in zip(stamped, columns, strict=True)]
-    rows = gather(parts, None, Clocks(None), "Delete the wrong row, or give a file of one market.")[None]
+    rows = one_series(parts, "Delete the wrong row, or give a file of one market.")
 
     notes = [*(note for part in parts for note in part.stamps.table.notes), *rows.notes, f"The close is {target!r}."]
     closes, repairs = screen_closes(target, as_index(rows.times, None), rows.values[target])
@@ -90,22 +91,19 @@ def read_closes(source: Source, **options: Unpack[CloseOptions]) -> History:
     )
 
 
-def _one_ticker(stamped: list[Stamps], target: object, source: str) -> tuple[list[Stamps], str | None, str | None]:
+def _one_ticker(
+    stamped: list[Stamps], target: Names | None, source: str
+) -> tuple[list[Stamps], str | None, str | None]:
     """The rows of one ticker, that ticker, and what is left of --target to name a column."""
     first = stamped[0].table
-    words = [target] if isinstance(target, str) and target in first.columns else listed(target)  # type: ignore[arg-type]
     common = [name for name in first.columns if all(name in stamps.table.columns for stamps in stamped)]
     label = next((name for name in common if names.is_just(name, _TICKER)), None) or id_column(stamped, None, ())
-    ticker = None
-    if label:
-        tickers = [(cell,) for stamps in stamped for cell in stamps.table.text(label).unique().to_pylist()]
-        wanted = next((word for word in words if key(word) not in map(key, first.columns)), None)
-        [ticker] = pick(wanted, tickers, "--target", source)
-        words = [word for word in words if word != wanted]
-        stamped = [stamps.take(np.asarray(pc.equal(stamps.table.text(label), ticker))) for stamps in stamped]
-    if len(words) > 1:
-        raise InputError(f"{source}: --target names {quoted(words)}, and one market is read at a time. Give one.")
-    return [stamps for stamps in stamped if len(stamps.wall)], ticker, next(iter(words), None)
+    tickers = [(cell,) for stamps in stamped for cell in stamps.table.text(label).unique().to_pylist()] if label else []
+    ticker, column = series_and_column(target, tickers, list(first.columns), source)
+    if not label:
+        return stamped, None, column
+    stamped = [stamps.take(np.asarray(pc.equal(stamps.table.text(label), ticker[0]))) for stamps in stamped]
+    return [stamps for stamps in stamped if len(stamps.wall)], ticker[0], column
 
 
 def _close_column(table: Table, wanted: str | None, taken: tuple[str, ...]) -> str:
@@ -113,12 +111,10 @@ def _close_column(table: Table, wanted: str | None, taken: tuple[str, ...]) -> s
     if wanted is not None:
         # A ticker names all its columns, as in "Close GC=F" and "Open GC=F".
         own = [name for name in free if wanted.casefold() in name.casefold().split()]
-        if len(own) < 2 or key(wanted) in map(key, free):
-            return (
-                own[0]
-                if len(own) == 1 and key(wanted) not in map(key, free)
-                else find(wanted, free, "--target", table.name)
-            )
+        if not own or key(wanted) in map(key, free):
+            return find(wanted, free, "--target", table.name)
+        if len(own) == 1:
+            return own[0]
         free = own
     possible = [name for name in free if not names.is_bookkeeping(name) and not names.says(name, _NOT_A_CLOSE)]
     possible = [name for name in possible if holds_numbers(table, name) or names.is_just(name, _CLOSE)]
@@ -141,9 +137,12 @@ def _daily_part(stamps: Stamps, column: str, target: str) -> Part:
         return Part(replace(stamps, table=stamps.table.noting(note)).on_days(stamps.wall // DAY), {target: closes})
     days, late = stamps.wall // DAY, stamps.wall % DAY >= DAY // 2
     # East of Greenwich a date's midnight, written in UTC, falls on the evening before.
-    if _SUNDAY in _weekdays(days[late]) and _FRIDAY not in _weekdays(days[late]) and late.sum() > 10:
+    in_utc = stamps.offsets is not None and not stamps.offsets.any() and not (stamps.wall % 1800).any()
+    if in_utc and _SUNDAY in _weekdays(days[late]) and _FRIDAY not in _weekdays(days[late]):
         days = days + late
-        stamps = replace(stamps, table=stamps.table.noting("Evenings from Sunday to Thursday stand for the next day."))
+        stamps = replace(
+            stamps, table=stamps.table.noting("Times late in the day in UTC are midnights of the next day.")
+        )
     return Part(stamps.on_days(days), {target: closes})
 
 

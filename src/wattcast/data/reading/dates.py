@@ -31,7 +31,8 @@ _DATE = "|".join(
         rf"(?:\d{{4}}[-/m]\d\d|\d{{1,2}}/\d{{4}}|{_MONTH}[- ]\d{{2,4}})$",
     )
 )
-STARTS_WITH_DATE = re.compile(rf"(?i){_WEEKDAY}(?:{_DATE})")
+_TIME_FIRST = r"(?:(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?),? +)?"
+STARTS_WITH_DATE = re.compile(rf"(?i){_TIME_FIRST}{_WEEKDAY}(?:{_DATE})")
 _COMPACT = r"(?:19|20)\d\d[01]\d(?:[0-3]\d|$)"
 STARTS_WITH_COMPACT_DATE = re.compile(rf"{_COMPACT}(?:[T _]|(?:\d\d){{0,3}}$)")
 _INTERVAL_END = r"[\s\pZ]+(?:-|–|to|bis)[\s\pZ].*"
@@ -114,13 +115,14 @@ def from_seconds(table: Table, name: str, wall: Ints, offsets: Floats | None = N
 
 
 def _split(text: Column) -> tuple[Column, Column]:
-    """The date and what follows it."""
+    """The date, and the time of day that stands after or before it."""
     dates = pc.utf8_slice_codeunits(text, 0, 10).dictionary_encode()
     ten_long = r"^(\d{4}[-/.]\d\d[-/.]\d\d|\d\d[-/.]\d\d[-/.]\d{4})$"
     if pc.all(pc.match_substring_regex(dates.dictionary, ten_long)).as_py():
         return dates, pc.utf8_slice_codeunits(text, 10)
-    parts = pc.extract_regex(text, rf"(?is)^(?:{_WEEKDAY}(?P<date>{_DATE}|{_COMPACT}))?(?P<rest>.*)")
-    return parts.field("date").dictionary_encode(), parts.field("rest")
+    parts = pc.extract_regex(text, rf"(?is)^(?:{_TIME_FIRST}{_WEEKDAY}(?P<date>{_DATE}|{_COMPACT}))?(?P<rest>.*)")
+    rest = pc.binary_join_element_wise(parts.field("time"), parts.field("rest"), "")
+    return parts.field("date").dictionary_encode(), rest
 
 
 def parse_times(table: Table, name: str, text: Column, clock: tzinfo | None) -> tuple[Ints, Floats | None]:

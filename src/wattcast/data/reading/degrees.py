@@ -6,12 +6,15 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from wattcast.data.extremes import LIMITS
-from wattcast.data.history import Floats
+from wattcast.data.history import Bools, Floats
 from wattcast.data.reading import names
 from wattcast.data.reading.numbers import numbers
 from wattcast.data.reading.table import Table, key, without_unit
+from wattcast.data.repairs import is_code
 from wattcast.errors import InputError
 
 Unit = Literal["C", "F"]
@@ -23,6 +26,7 @@ _SPELLINGS = {
 }
 _IN_PROSE = r"(?i)celsius|fahrenheit|(?:[°º]|deg(?:rees?|\.)?) ?[CF]\b|[(\[][CF][)\]]|[℃℉]"
 _TENTHS = r"(?i)\b0[.,]1\b(?! ?m)|tenths?|1/10"
+_FROM_KELVIN = "Kelvin were turned into °C."
 _FEW = 0.02  # up to this share of values may be slips, and say nothing about the unit
 
 
@@ -42,47 +46,48 @@ def unit_in(text: str) -> str | None:
     return said[0] if len(said) == 1 else None
 
 
-def in_degrees(table: Table, columns: list[str]) -> tuple[list[Floats], list[str], list[str]]:
-    """The columns in whole degrees, the units that the file states for them, and notes."""
+def in_degrees(table: Table, columns: list[str]) -> tuple[list[Floats], set[str], list[str]]:
+    """The columns in degrees Celsius or Fahrenheit, the units that the file states for them, and notes."""
     values = [numbers(table, name) for name in columns]
     plain = np.column_stack(values)
     plain[(np.abs(plain) >= 999) | (plain == -99.9)] = np.nan  # codes for "missing"
-    read = plain[~np.isnan(plain)]
+    read, spans = plain[~np.isnan(plain)], np.ptp(plain[~np.isnan(plain).any(axis=1)], axis=1)
     whole = bool((read % 1 == 0).all())
-    described = [_description(table, name) for name in columns]
-    units = {stated_unit(table, name) for name in columns}
-    if units == {"K"} or (units == {None} and not whole and _share((read > 180) & (read < 335)) > 1 - _FEW):
-        return [(each - 273.15).round(6) for each in values], ["C"], ["Kelvin were turned into °C."]
+    units = set().union(*(stated_units(table, name) for name in columns))
+    ghcn = {"ELEMENT", "Q_FLAG"} <= table.columns.keys()
+    tenths = whole and (ghcn or any(re.search(_TENTHS, _description(table, name)) for name in columns))
 
-    spans = np.ptp(plain, axis=1)
-    too_large = _share(np.abs(read) > LIMITS["F"][1]) > _FEW or _share(spans[~np.isnan(spans)] > 45) > 0.5
-    ghcn = "Q_FLAG" in table.columns and "ELEMENT" in table.columns
-    tenths = whole and (too_large or ghcn or any(re.search(_TENTHS, text) for text in described))
-    if units == {None}:
-        units = {"C" if ghcn else _unit_of_layout(table, columns, whole, tenths)}
-    stated = [unit for unit in units if unit]
-    return (
-        ([each / 10 for each in values], stated, ["Values are tenths of a degree."]) if tenths else (values, stated, [])
-    )
+    # A warm place in tenths looks like kelvin, but for how far apart its extremes are.
+    like_kelvin = not units and not tenths and _share((read > 180) & (read < 335)) > 1 - _FEW
+    if like_kelvin and whole and len(columns) == 1:
+        raise InputError(
+            f"{table.name}, column {columns[0]!r} may hold kelvin or tenths of a degree. "
+            "Write (K) or (0.1 °C) after its name."
+        )
+    if units == {"K"} or (like_kelvin and (not whole or _share(spans < 25) > 0.5)):
+        return [np.where(is_code(each), np.nan, each - 273.15).round(6) for each in values], {"C"}, [_FROM_KELVIN]
+    tenths |= whole and (_share(np.abs(read) > LIMITS["F"][1]) > 5 * _FEW or _share(spans > 45) > 0.5)
+    units = units or ({"C"} if ghcn else _units_of_layout(table, columns, whole and not tenths))
+    if tenths:
+        return [each / 10 for each in values], units, ["Values are tenths of a degree."]
+    return values, units, []
 
 
-def stated_unit(table: Table, name: str) -> str | None:
-    """From the column's name, its cells, a column of units, or the lines above the header."""
-    cells = " ".join(table.text(name, 200).to_pylist())
-    units = [title for title in table.columns if names.is_just(title, "(temp(erature)? )?units?|uom")]
+def stated_units(table: Table, name: str) -> set[str]:
+    """From the column's name, its cells and a column of units; failing those, from the lines above the header."""
+    written = [name]
+    if name in table.columns and pa.types.is_string(table.columns[name].type):
+        written += pc.struct_field(pc.extract_regex(table.text(name), r"(?P<unit>[CF℃℉])$"), 0).unique().to_pylist()
+    for title in table.columns:
+        if names.is_just(title, rf"(temp(erature)? )?({names.UNIT_COLUMN})"):
+            written += table.text(title).unique().to_pylist()
+    if units := {unit for text in written if text and (unit := unit_in(text))}:
+        return units
     about_temperature = [line for line in table.prose if names.says(line, r"\w*temp\w*|units?|celsius|fahrenheit")]
-
-    def spelled_out(text: str) -> str:
-        return " ".join(re.findall(_IN_PROSE, html.unescape(text)))
-
-    places = (
-        name,
-        spelled_out(cells),
-        " ".join(table.text(units[0]).unique().to_pylist()[:20]) if units else "",
-        spelled_out(_description(table, name)),
-        spelled_out(" ".join(about_temperature)),
-    )
-    return next(filter(None, map(unit_in, places)), None)
+    for text in (_description(table, name), " ".join(about_temperature)):
+        if unit := unit_in(" ".join(re.findall(_IN_PROSE, html.unescape(text)))):
+            return {unit}
+    return set()
 
 
 def _description(table: Table, name: str) -> str:
@@ -91,52 +96,51 @@ def _description(table: Table, name: str) -> str:
     return " ".join([name, *filter(mention.match, table.prose)])
 
 
-def _unit_of_layout(table: Table, columns: list[str], whole: bool, tenths: bool) -> str | None:
-    """Publishers whose files do not name the unit, because their documentation does."""
+def _units_of_layout(table: Table, columns: list[str], whole_degrees: bool) -> set[str]:
+    """For publishers whose files do not name the unit, because their documentation does."""
     titles = set(map(key, table.columns))
     if {"stationsid", "messdatum"} <= titles or {"staid", "souid"} <= titles:  # DWD, ECA&D
-        return "C"
+        return {"C"}
     if "frshtt" in titles:  # NOAA's Global Summary of the Day
-        return "F"
-    if {"STATION", "DATE"} <= set(table.columns) and set(columns) <= {"TMAX", "TMIN", "TAVG"}:
-        ghcn_ids = all(re.fullmatch(r"(GHCND:)?[A-Z]{2}\w{9}", cell) for cell in table.text("STATION", 20).to_pylist())
-        # NOAA gives °F in whole degrees, and °C to a tenth or as tenths.
-        return "C" if ghcn_ids and (tenths or not whole) else None
-    return None
+        return {"F"}
+    station = table.text("STATION", 1)[0].as_py() if "STATION" in table.columns else ""
+    noaa = re.fullmatch(r"(GHCND:)?[A-Z]{2}\w{9}", station) and set(columns) <= {"TMAX", "TMIN", "TAVG"}
+    # NOAA's daily summaries give °F in whole degrees, and °C to a tenth or as tenths.
+    return {"C"} if noaa and not whole_degrees else set()
 
 
-def settle_unit(
-    given: Unit | None, stated: set[str], days: pd.DatetimeIndex, columns: list[Floats], source: str
-) -> tuple[Unit, str]:
-    """The unit of `columns`, which have a value for each of `days`, and a sentence on how it is known."""
+def settle_unit(given: Unit | None, stated: set[str], daily: pd.DataFrame, source: str) -> tuple[Unit, str]:
+    """The unit of the temperatures in `daily`, which has a row for every day, and a sentence on how it is known."""
     if len(stated) > 1:
-        raise InputError(f"{source}: some temperatures are in °C and others are not. Convert them to one unit.")
+        units = " and others in ".join(sorted(stated))
+        raise InputError(f"{source}: some temperatures are in {units}. Convert them to one unit.")
     said = parse_unit(next(iter(stated), None))
     if given and said and given != said:
         raise InputError(f"{source} is in °{said}, by its header or format, so --unit {given} is wrong. Leave it out.")
-    every = np.column_stack(columns)
-    every[(every < LIMITS["F"][0]) | (every > LIMITS["F"][1])] = np.nan
-    highs = np.fmax.reduce(every, axis=1)
-    hot = highs > LIMITS["C"][1]
-    too_hot = hot.sum() > max(_FEW * np.isfinite(highs).sum(), 2)
-    too_cold = not too_hot and _only_celsius(pd.DataFrame(every, days).mean(axis=1))
-    hot_days = f"{hot.sum():,} days, from {days[hot.argmax()]:%Y-%m-%d}, are hotter than any ever measured in °C"
-    frozen = "in °F these would be the seasons of no weather station"
-    if too_hot and "C" in (given, said):
-        fix = "Correct its header" if said else "Give --unit F"
-        raise InputError(f"{source} cannot be in °C: {hot_days}. {fix}, or convert the rows that are in °F.")
+    daily = daily.where((daily >= LIMITS["F"][0]) & (daily <= LIMITS["F"][1])).dropna(how="all")
+    if daily.empty:
+        raise InputError(f"{source}: no value is a possible temperature in °C or °F. Check --target.")
+    hot = daily.index[daily.max(axis=1) > LIMITS["C"][1]]
+    means = daily.mean(axis=1)
+    if len(hot) > max(_FEW * len(daily), 2):
+        why = f"{len(hot):,} days, from {hot[0]:%Y-%m-%d}, are hotter than any ever measured in °C"
+        if _only_celsius(means[:366]) or _only_celsius(means[-366:]):
+            raise InputError(f"{source} seems to be partly in °C, and yet {why}. Convert the rows to one unit.")
+        if "C" in (given, said):
+            raise InputError(f"{source} cannot be in °C: {why}. {'Correct its header' if said else 'Give --unit F'}.")
+        shown: Unit | None = "F"
+    else:
+        shown, why = "C" if _only_celsius(means) else None, "no weather station has such seasons in °F"
     if said:
         return said, f"Temperatures are in °{said}, by the file's header or format."
-    if too_cold and given == "F":
-        raise InputError(f"{source} cannot be in °F: {frozen}. Give --unit C, or write (°F) in the header.")
+    if given == "F" and shown == "C":
+        raise InputError(f"{source} cannot be in °F: {why}. Give --unit C, or write (°F) in the header.")
     if given:
         return given, f"Temperatures are in °{given}, as --unit says."
-    if too_hot:
-        return "F", f"Temperatures are in °F: {hot_days}."
-    if too_cold:
-        return "C", f"Temperatures are in °C: {frozen}."
+    if shown:
+        return shown, f"Temperatures are in °{shown}: {why}."
     raise InputError(
-        f"{source} does not say its unit, and temperatures from {np.nanmin(every):g} to {np.nanmax(every):g} "
+        f"{source} does not say its unit, and temperatures from {daily.min().min():g} to {daily.max().max():g} "
         "could be °C or °F. Give --unit C or --unit F."
     )
 
@@ -147,8 +151,7 @@ def _only_celsius(daily: "pd.Series[float]") -> bool:
     Where summer stays under 28 °F, on the ice sheets, winter is far below -10 °F. Where a northern summer
     stays under 36 °F, on Arctic coasts and high peaks, winter is below 12 °F.
     """
-    read = daily.dropna()
-    months = read.groupby(pd.DatetimeIndex(read.index).month)
+    months = daily.groupby(pd.DatetimeIndex(daily.index).month)
     if (months.size() >= 10).sum() < 12:
         return False
     means = months.mean().to_numpy()
@@ -156,5 +159,5 @@ def _only_celsius(daily: "pd.Series[float]") -> bool:
     return bool((means.max() < 28 and means.min() > -10) or (northern and means.max() < 36 and means.min() > 12))
 
 
-def _share(which: Floats | np.ndarray) -> float:
+def _share(which: Bools) -> float:
     return float(which.sum() / max(len(which), 1))

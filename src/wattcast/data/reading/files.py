@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import math
+import re
 import sys
 import zipfile
 import zlib
@@ -36,12 +37,15 @@ _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _XLSX_PART = "xl/workbook.xml"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".dly", ".xlsx", ".xls", ".parquet")
+_DOCUMENTATION = re.compile(r"\.|readme|metadat|.*_note\.txt|(sources|stations|elements)\.txt")
 _CONVERT = "Convert it to real numbers, times or text, or drop it."
 _DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, pa.ArrowException)
 
 
-def tables(source: Source, options: ReadOptions) -> list[Table]:
+def tables(source: Source, options: ReadOptions, unnamed: str = "load") -> list[Table]:
+    """`unnamed` is what to call a pandas Series that has no name."""
     parts = source if isinstance(source, list | tuple) else [source]
+    parts = [p.to_frame(unnamed if p.name is None else p.name) if isinstance(p, pd.Series) else p for p in parts]
     if not parts:
         raise InputError("No file was given. Give a path, '-' for standard input, or a DataFrame.")
     found = [table for part in parts for table in _tables(part, options)]
@@ -92,7 +96,7 @@ def _unpacked(data: bytes, name: str, allowance: Allowance) -> Iterator[tuple[by
 
 def _is_data(member: str) -> bool:
     name = Path(member).name.lower()
-    return name.endswith(_DATA_SUFFIXES) and not name.startswith((".", "readme"))
+    return name.endswith(_DATA_SUFFIXES) and not _DOCUMENTATION.match(name)
 
 
 def _members(
@@ -175,8 +179,6 @@ def _from_parquet(data: bytes, name: str, allowance: Allowance) -> Table:
 
 
 def _from_frame(frame: Any) -> Table:
-    if isinstance(frame, pd.Series):
-        frame = frame.to_frame("load" if frame.name is None else frame.name)
     if isinstance(frame, pd.DataFrame):
         index = frame.index
         levels = [index.get_level_values(level) for level in range(index.nlevels)]
@@ -186,7 +188,8 @@ def _from_frame(frame: Any) -> Table:
             if (level.name or level.dtype.kind not in "iu") and level.name not in frame.columns
         ]
         pairs = [*labelled, *frame.items()]
-        return _from_arrow([str(name) for name, _ in pairs], [_arrow(*pair) for pair in pairs], "the frame")
+        header = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name, _ in pairs]
+        return _from_arrow(header, [_arrow(*pair) for pair in pairs], "the frame")
     if not hasattr(frame, "__arrow_c_stream__"):
         raise InputError(
             f"A {type(frame).__name__} cannot be read. Give a path, a list of paths, or a pandas or Polars DataFrame."

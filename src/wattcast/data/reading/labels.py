@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from wattcast.data.reading.table import key, quoted
+from wattcast.data.reading.options import Names, listed
+from wattcast.data.reading.table import key, quoted, without_unit
 from wattcast.errors import InputError
 
 
@@ -22,10 +23,29 @@ def pick(wanted: str | None, series: Iterable[tuple[str, ...]], option: str, sou
         matches = [labels for labels in matches if not sought.isdecimal() or sought in map(_plain, labels)]
     if len(matches) == 1:
         return matches[0]
-    listed = quoted(" ".join(labels) for labels in matches or series)
+    choices = quoted(" ".join(labels) for labels in matches or series)
     if not matches:
-        raise InputError(f"{source} has no {str(wanted)!r}. Give {option} one of {listed}.")
-    raise InputError(f"{source} holds {len(matches)} series: {listed}. Choose one with {option}.")
+        raise InputError(f"{source} has no {str(wanted)!r}. Give {option} one of {choices}.")
+    raise InputError(f"{source} holds {len(matches)} series: {choices}. Choose one with {option}.")
+
+
+def series_and_column(
+    target: Names | None, series: Iterable[tuple[str, ...]], columns: list[str], source: str
+) -> tuple[tuple[str, ...], str | None]:
+    """Where --target may name one of `series`, one of `columns`, or both: that series, and the word for the column."""
+    words = [target] if isinstance(target, str) and target in columns else listed(target)
+    series = list(dict.fromkeys(series))
+    if isinstance(target, str) and any(target in labels for labels in series):  # a name may hold a comma
+        words = [target]
+    titles = {key(spelling) for name in columns for spelling in (name, without_unit(name))}
+    labelled = [word for word in words if key(word) not in titles]
+    if len(series) < 2:
+        labelled = [word for word in labelled if any(key(word) in map(key, labels) for labels in series)]
+    chosen = pick(next(iter(labelled), None), series, "--target", source) if series else ()
+    rest = [word for word in words if word not in labelled[:1]]
+    if len(rest) > 1:
+        raise InputError(f"{source}: --target names {quoted(words)}, and one series is read at a time. Give one.")
+    return chosen, next(iter(rest), None)
 
 
 def _plain(label: str) -> str:

@@ -38,6 +38,7 @@ _WEATHER: dict[Kind, str] = {
     r"|t ?(max|min|avg|mean|air)|^t( \d+)?( m)?( [cf])?$|sicaklik",
 }
 UNIT = r"[kMGT]?Wh?|[kM]VAr?|MU"
+UNIT_COLUMN = r"units?( of measure(ment)?)?|uom"
 
 
 @lru_cache(maxsize=4096)

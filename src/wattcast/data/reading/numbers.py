@@ -86,7 +86,7 @@ def _floats(column: Column) -> Floats:
 def _bare(column: Column) -> Column:
     """Without spaces and apostrophes between thousands, and without signs of money, degrees or per cent."""
     text = pc.utf8_normalize(column.fill_null(""), "NFKC")
-    text = pc.replace_substring_regex(text, r"[\s'\x{2019}%$€£₹]|°[CF]?$", "")
+    text = pc.replace_substring_regex(text, r"(?:°\s*| )[CF]\s*$|°\s*$|[\s'\x{2019}%$€£₹]", "")
     return pc.replace_substring_regex(text, r"^[−–](.+)|^\((.+)\)$|^([\d.,]+)-$", r"-\1\2\3")
 
 

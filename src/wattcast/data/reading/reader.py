@@ -20,6 +20,7 @@ from wattcast.data.reading.series import WEATHER_REACH, Request, build_history
 from wattcast.data.reading.spacing import check_step
 from wattcast.data.reading.stamps import Stamps, read_stamps
 from wattcast.data.reading.table import find, find_all, key, quoted, source_name
+from wattcast.data.reading.units import with_units
 from wattcast.data.reading.variables import widened
 from wattcast.data.reading.weather import Weather, from_files, from_service
 from wattcast.data.step import Step
@@ -43,7 +44,7 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
         service = Service.at(location, options.get("weather_key"), options.get("weather_url"))
 
     stamped = read_stamps(tables(source, options), options, stated.file or stated.customers)
-    stamped = [widened(stamps, options) for stamps in stamped]
+    stamped = [with_units(widened(stamps, options)) for stamps in stamped]
     weather_stamped = _weather_stamps(options, stated)
     first = stamped[0].table
     name = source_name([stamps.table for stamps in stamped])

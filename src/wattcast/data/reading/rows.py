@@ -75,6 +75,19 @@ def gather(parts: list[Part], id_column: str | None, clocks: Clocks, remedy: str
     return {series: _revised(found, clocks) for series, found in pieces.items()}
 
 
+def one_series(parts: list[Part], remedy: str) -> Rows:
+    """The rows of files by date that all tell of one thing. They may revise some values, but not most."""
+    rows = gather(parts, None, Clocks(None), remedy)[None]
+    shared = sum(len(part.stamps.wall) for part in parts) - len(rows.times)
+    for repair in rows.repairs:
+        if repair.kind == "revised" and repair.count > max(10, shared / 2):
+            raise InputError(
+                f"{' and '.join(dict.fromkeys(rows.sources))} disagree on {repair.count:,} of the days that they "
+                "share, so they are not one series. Give them one at a time."
+            )
+    return rows
+
+
 def _sorted(rows: Rows) -> tuple[Rows, Ints]:
     """The rows in order, and where each distinct time begins among them."""
     rows = rows.take(np.lexsort((rows.times, rows.issued)))

@@ -31,8 +31,9 @@ from wattcast.data.reading.day_parts import (
 )
 from wattcast.data.reading.numbers import complete
 from wattcast.data.reading.options import ReadOptions, listed
-from wattcast.data.reading.table import Table, find_all, quoted
+from wattcast.data.reading.table import Table, find_all, key, quoted
 from wattcast.data.reading.time_columns import (
+    DAY_OF_YEAR,
     date_column,
     date_part_columns,
     holds_dates,
@@ -69,7 +70,8 @@ class Stamps:
     order: str | None
 
     def take(self, which: Ints | Bools) -> "Stamps":
-        offsets, midnights = (None if each is None else each[which] for each in (self.offsets, self.midnights))
+        offsets = None if self.offsets is None else self.offsets[which]
+        midnights = None if self.midnights is None else self.midnights[which]
         return replace(self, table=self.table.take(which), wall=self.wall[which], offsets=offsets, midnights=midnights)
 
     def on_days(self, days: Ints) -> "Stamps":
@@ -94,6 +96,7 @@ def read_stamps(tables: list[Table], options: ReadOptions, clock: tzinfo | None)
 
 def _stamps(table: Table, options: ReadOptions, clock: tzinfo | None) -> Stamps:
     stated = find_all(options.get("time"), table.columns, "--time", table.name)
+    stated.sort(key=lambda name: not holds_dates(table, name))
     table, used, written = _dates(table, stated, options.get("dates"), clock)
     time = TimeOfDay(written.seconds, written.offsets)
     within = [name for name in stated if name not in used]
@@ -135,7 +138,8 @@ def _stamps(table: Table, options: ReadOptions, clock: tzinfo | None) -> Stamps:
         f"Times are in {quoted(used)}{order}, and mark the {'end' if ends else 'start'} of each interval."
     )
     midnights = written.days if time.numbered else None
-    return Stamps(table, tuple(used), wall, offsets, ends, midnights, _named_clock(table, used), written.order)
+    own_clock = _named_clock(table, used) or (_market_clock(table, used) if clock else None)
+    return Stamps(table, tuple(used), wall, offsets, ends, midnights, own_clock, written.order)
 
 
 def _dates(
@@ -202,10 +206,22 @@ def read_column(table: Table, name: str, order: str | None, clock: tzinfo | None
 
 def _from_parts(table: Table, parts: list[str]) -> Written:
     year, month, *day = (complete(table, name).clip(0, 9999) for name in parts)
-    dates = pd.to_datetime(pd.DataFrame({"year": year, "month": month, "day": day[0] if day else 1}), errors="coerce")
+    if names.is_just(parts[1], DAY_OF_YEAR):
+        dates = pd.to_datetime(pd.Series(1000 * year + month).map("{:.0f}".format), format="%Y%j", errors="coerce")
+        dates = dates.where(dates.dt.year == year)
+    else:
+        fields = pd.DataFrame({"year": year, "month": month, "day": day[0] if day else 1})
+        dates = pd.to_datetime(fields, errors="coerce")
     if dates.isna().any():
         raise table.fault(int(dates.isna().argmax()), parts[-1], "does not make a date. Correct the row.")
     return from_seconds(table, parts[0], dates.to_numpy("datetime64[s]").astype(np.int64))
+
+
+def _market_clock(table: Table, used: list[str]) -> tzinfo | None:
+    """Australia's national market keeps UTC+10 in every region all year, and its files do not say so."""
+    titles = set(map(key, table.columns))
+    is_aemo = key(used[0]) == "settlementdate" and len(used) == 1 and titles & {"regionid", "duid", "totaldemand"}
+    return timezone(timedelta(hours=10)) if is_aemo else None
 
 
 def _named_clock(table: Table, used: list[str]) -> tzinfo | None:

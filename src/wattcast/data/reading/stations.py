@@ -6,28 +6,28 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from wattcast.data.extremes import screen_temperatures
-from wattcast.data.history import Floats, History, Input
+from wattcast.data.extremes import TARGET, daily_history
+from wattcast.data.history import Floats, History
 from wattcast.data.reading import names
-from wattcast.data.reading.clock import Clocks, usual_step
+from wattcast.data.reading.clock import usual_step
 from wattcast.data.reading.columns import id_column
 from wattcast.data.reading.degrees import in_degrees, parse_unit, settle_unit
 from wattcast.data.reading.files import tables
 from wattcast.data.reading.labels import pick
 from wattcast.data.reading.options import FileOptions, Names, Source, check
 from wattcast.data.reading.periods import excluded_periods
-from wattcast.data.reading.rows import Part, Rows, gather
+from wattcast.data.reading.rows import Part, Rows, one_series
 from wattcast.data.reading.spacing import Grid, check_span
 from wattcast.data.reading.stamps import Stamps, read_stamps
-from wattcast.data.reading.table import quoted, source_name
-from wattcast.data.reading.thermometers import by_element, flagged, temperature_columns
-from wattcast.data.repairs import is_code, repairs_of
+from wattcast.data.reading.table import key, quoted, source_name
+from wattcast.data.reading.thermometers import Role, by_element, flagged, temperature_columns, titled
+from wattcast.data.repairs import is_code
 from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
 _STATION = r"(\w+ )*(stations?( id| number| no| code| name)?|staid|stn|climate id|wmo( id)?)|(location )?id|name"
 _HOUR = 3600
-_TARGET = "temperature"
+_TWO_VALUES = "If the rows are of different stations, name their column with --id. Otherwise delete the wrong row."
 
 
 class StationOptions(FileOptions, total=False):
@@ -47,53 +47,25 @@ def read_station(source: Source, **options: Unpack[StationOptions]) -> History:
     [6.0, nan, 4.0]
     """
     shared, given = check(options, StationOptions), parse_unit(options.get("unit"))
-    found = [part for table in tables(source, shared) for part in by_element(table)]
+    found = [part for table in tables(source, shared, TARGET) for part in by_element(titled(table))]
     name = source_name(found)
     stamped, station = _one_station(read_stamps(found, shared, None), options.get("id"), options.get("station"), name)
-    parts, units = zip(*(_daily_part(stamps, options.get("target")) for stamps in stamped), strict=True)
-    rows = _with_temperatures(gather(list(parts), None, Clocks(None))[None], name)
+    chosen = zip(stamped, temperature_columns(stamped, options.get("target")), strict=True)
+    parts, units = zip(*(_daily_part(stamps, columns) for stamps, columns in chosen if columns), strict=True)
+    rows = _with_temperatures(one_series(list(parts), _TWO_VALUES), name)
     check_span(rows, Step(DAY), None)
 
     grid = Grid.covering(rows.times[0], rows.times[-1], Step(DAY), None)
     columns = {title: grid.spread(grid.rows_of(rows.times), values) for title, values in rows.values.items()}
     doubted = {role: columns.pop(f"{role} flag") == 1 for role in list(columns) if not role.endswith("flag")}
-    unit, why = settle_unit(given, set().union(*units), grid.times, list(columns.values()), name)
-    kept, repairs = screen_temperatures(columns, doubted, grid.times, unit)
-
-    nothing = np.full(len(grid.times), np.nan)
-    actual, readings = ((each.get("maximum", nothing) + each.get("minimum", nothing)) / 2 for each in (columns, kept))
-    notes = [*(note for part in parts for note in part.stamps.table.notes), *rows.notes, why]
-    if "mean" in kept:
-        lacking = np.isnan(actual)
-        actual, readings = np.where(lacking, columns["mean"], actual), np.where(lacking, kept["mean"], readings)
-        used = lacking & ~np.isnan(readings)
-        if "maximum" in kept and used.any():
-            notes.append(f"On {used.sum():,} day(s) that lack an extreme, the file's own mean is used.")
-            repairs += repairs_of(_TARGET, "mean used", grid.times, used, "the file's own mean stands for the day")
-    if rejected := int((np.isnan(readings) & ~np.isnan(actual)).sum()):
-        notes.append(f"{rejected:,} day(s) are flagged in the file or cannot be right, and count as missing.")
-    if np.isnan(readings).all():
-        raise InputError(f"{name}: no day has a maximum over its minimum and within what is possible. Check --target.")
-    repairs += repairs_of(_TARGET, "gap", grid.times, np.isnan(actual), "missing; never learned from or scored")
-
-    excluded = np.zeros(len(readings), bool)
+    unit, why = settle_unit(given, set().union(*units), pd.DataFrame(columns, grid.times), name)
+    excluded = np.zeros(len(grid.times), bool)
     for period in excluded_periods(options.get("exclude"), None, [rows.times], name):
         excluded |= (grid.edges[1:] > period.start) & (grid.starts < period.stop)
-    repairs += repairs_of(_TARGET, "excluded", grid.times, excluded, "never learned from or scored")
-    extremes = [role for role in ("maximum", "minimum") if role in kept]
-    return History(
-        source=name,
-        target=_TARGET,
-        step=Step(DAY),
-        times=grid.times,
-        actual=actual,
-        readings=np.where(excluded, np.nan, readings),
-        inputs=tuple(Input(role, "temperature", np.where(excluded, np.nan, kept[role]), False) for role in extremes),
-        series=station,
-        unit=unit,
-        repairs=tuple(sorted((*rows.repairs, *repairs), key=lambda repair: repair.start)),
-        notes=tuple(dict.fromkeys(notes)),
-    )
+    history = daily_history(name, grid.times, columns, doubted, excluded, unit)
+    notes = (*(note for part in parts for note in part.stamps.table.notes), *rows.notes, why, *history.notes)
+    repairs = sorted((*rows.repairs, *history.repairs), key=lambda repair: repair.start)
+    return replace(history, series=station, repairs=tuple(repairs), notes=tuple(dict.fromkeys(notes)))
 
 
 def _one_station(
@@ -120,20 +92,21 @@ def _station_labels(stamps: Stamps, id_name: str | None) -> pd.DataFrame:
     table = stamps.table
     titles = [] if id_name else [name for name in table.columns if names.is_just(name, _STATION)]
     # A bare "id" with a new value in every row counts the rows.
-    titles = [name for name in titles if len(table.text(name).unique()) <= max(len(table.rows) / 2, 1)]
+    titles = [
+        name for name in titles if key(name) != "id" or len(table.text(name).unique()) <= len(table.rows) // 2 + 1
+    ]
     titles = sorted(titles, key=lambda name: names.says(name, "name"))
     titles = titles or list(filter(None, [id_column([stamps], id_name, ())]))
     return pd.DataFrame({name: table.text(name).to_pandas() for name in titles})
 
 
-def _daily_part(stamps: Stamps, target: Names | None) -> tuple[Part, list[str]]:
+def _daily_part(stamps: Stamps, columns: dict[Role, str]) -> tuple[Part, set[str]]:
     """One table's temperatures by day, each beside its flag, and the units that the table states."""
     table, step = stamps.table, usual_step(stamps.wall) or Step(DAY)
     if (step.mean_seconds > DAY and len(stamps.wall) > 3) or 3 * _HOUR < step.mean_seconds < DAY:
         raise InputError(
             f"{table.name}: most rows are {step} apart. Give daily temperatures, or readings at most 3 hours apart."
         )
-    columns = temperature_columns(table, target, stamps.columns)
     converted, units, notes = in_degrees(table, list(columns.values()))
     values: dict[str, Floats] = {}
     for (role, column), degrees in zip(columns.items(), converted, strict=True):
@@ -144,8 +117,8 @@ def _daily_part(stamps: Stamps, target: Names | None) -> tuple[Part, list[str]]:
         notes.append(f"Each whole day's extremes are those of {quoted(columns.values())}, by the clock of the file.")
     else:
         stamps = stamps.on_days(stamps.wall // DAY)
-        notes += [f"The day's {role} is {column!r}." for role, column in columns.items()]
-    return Part(replace(stamps, table=replace(stamps.table, notes=(*table.notes, *notes))), values), units
+        notes.append(f"The day's {', '.join(f'{role} is {column!r}' for role, column in columns.items())}.")
+    return Part(replace(stamps, table=stamps.table.noting(*notes)), values), units
 
 
 def _extremes_of_whole_days(stamps: Stamps, values: dict[str, Floats], step: Step) -> tuple[Stamps, dict[str, Floats]]:

@@ -41,8 +41,8 @@ class Table:
         columns = {name: pick(column, pa.array(which)) for name, column in self.columns.items()}
         return replace(self, columns=columns, rows=self.rows[which])
 
-    def noting(self, note: str) -> "Table":
-        return replace(self, notes=(*self.notes, note))
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=(*self.notes, *notes))
 
     def text(self, name: str, limit: int | None = None) -> Column:
         """The first `limit` cells of a column as trimmed text, empty where a cell is."""

@@ -12,6 +12,7 @@ from wattcast.data.reading.table import Table, without_unit
 from wattcast.data.step import DAY
 
 DATE_PARTS = ("year|yr|yyyy|jahr|annee|ano", "month|mo|mm|monat|mois|mes", "day|dy|dd|tag|jour|dia")
+DAY_OF_YEAR = "doy|day of (the )?year"
 
 
 def _sample(table: Table, name: str) -> list[str]:
@@ -76,6 +77,7 @@ def time_of_day_columns(table: Table, used: list[str]) -> list[str]:
 
 
 def date_part_columns(table: Table) -> list[str]:
-    """The year, the month and any day, where each has a column of its own."""
+    """The year, then the month and any day or the day of the year, where each has a column of its own."""
     year, month, day = ([name for name in table.columns if names.is_just(name, part)] for part in DATE_PARTS)
-    return [year[0], month[0], *day[:1]] if year and month else []
+    within = [*month[:1], *day[:1]] if month else [name for name in table.columns if names.is_just(name, DAY_OF_YEAR)]
+    return [year[0], *within] if year and within else []

@@ -36,7 +36,7 @@ def widened(stamps: Stamps, options: ReadOptions) -> Stamps:
     first, leading = (np.unique(codes, return_index=True)[1] for codes in (place, variable))
     Allowance().add_cells(len(first), len(leading), f"{table.name}, with a column for each {label!r},")
     titles = table.take(leading).text(label).to_pylist()
-    for name in [name for name in rest if names.is_just(name, "units?|uom")][:1]:
+    for name in [name for name in rest if names.is_just(name, names.UNIT_COLUMN)][:1]:
         units = table.take(leading).text(name).to_pylist()
         titles = [f"{title} ({unit})" if unit else title for title, unit in zip(titles, units, strict=True)]
         rest.remove(name)

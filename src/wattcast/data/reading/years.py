@@ -20,7 +20,7 @@ from wattcast.errors import InputError
 
 _YEAR = r"^(?P<year>\d{1,4})(?:[.,](?P<fraction>\d*))?(?P<mark>\s*\*+|\s*\(?\pL[^\d]*)?$"
 _YEAR_AND_MONTH = r"^(?P<year>[12]\d{3})[-/Mm]?(?P<month>0[1-9]|1[0-2])(?:-\d\d(?:[T ]00:00:00[.0]*)?)?$"
-_UNFINISHED = r"(?i)\*|partial|incomplete|ytd|to date|so far|through|jan"
+UNFINISHED = r"(?i)\b(partial|incomplete|ytd|to date|so far)\b"
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,13 @@ def _from_year_column(table: Table, name: str, stated_month: list[str]) -> Years
     if len(np.unique(fractions.round(2))) >= 12:
         # A month is written as its start (.000, .083) or its middle (.042, .125); some round it to two places.
         return Years(table, (name,), years, np.floor(12 * fractions + 0.2).astype(np.int64).clip(0, 11) + 1)
-    return Years(table, (name,), years, None, np.asarray(pc.match_substring_regex(parts.field("mark"), _UNFINISHED)))
+    return Years(
+        table,
+        (name,),
+        years,
+        None,
+        np.asarray(pc.match_substring_regex(parts.field("mark"), rf"{UNFINISHED}|\*|\bjan|\bto |through")),
+    )
 
 
 def _months(table: Table, name: str) -> Ints:
@@ -84,6 +90,10 @@ def _months(table: Table, name: str) -> Ints:
 def _one_row_a_month(table: Table, name: str, years: Ints, columns: list[str]) -> Years:
     """Other numbers in such a table are means of its months, so only its text is kept."""
     values = np.column_stack([numbers(table, column) for column in columns])
+    # Where spaces separate the cells, the seasons of an unfinished year slide left into its missing months.
+    last_column = list(table.columns.values())[-1]
+    if last_column.is_null()[-2:].to_pylist() == [False, True]:
+        values[-1, -1] = np.nan
     worded = [title for title in table.columns if title not in columns and _mostly(table, title, r"\pL")]
     rest = replace(table, columns={title: table.columns[title] for title in (name, *worded)})
     rows = np.repeat(np.arange(len(years)), 12)
