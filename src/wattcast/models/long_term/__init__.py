@@ -1,0 +1,1 @@
+"""Forecasters of whole months, years ahead, when no weather is known."""

@@ -1,0 +1,126 @@
+"""The default outlook: past weather, replayed through the load's response to it, on uncertain growth."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from wattcast.data.history import Floats
+from wattcast.models.compute import Compute
+from wattcast.models.long_term import sentences
+from wattcast.models.long_term.breaks import Breaks, find_breaks
+from wattcast.models.long_term.case import PATHS, Case, Paths, Projection, too_short
+from wattcast.models.long_term.drivers import driver_terms
+from wattcast.models.long_term.level import Belief, Months, forecast_level
+from wattcast.models.long_term.parts import Parts, Setting
+from wattcast.models.long_term.sampling import sample_days
+from wattcast.models.long_term.scale import Scale
+
+_FEWEST_MONTHS = 12
+_WHITE = 0.4
+_PEAKS_LIVELINESS = 0.15
+_STAYS_DOWN = 0.25
+
+
+def replay(case: Case, months: int, compute: Compute, growth: Sequence[float] = ()) -> Projection:
+    """`growth` asks for scenarios as well, in percent a year."""
+    measured = case.days["mean"].resample("MS").count()
+    usable = pd.DatetimeIndex(measured.index[measured >= 14])
+    if len(usable) < _FEWEST_MONTHS or usable.month.nunique() < 11:
+        raise too_short(case, "an outlook", len(usable), _FEWEST_MONTHS)
+    return _replay(Setting(case, case.ahead(months)), np.random.default_rng(compute.seed), growth)
+
+
+def _replay(setting: Setting, random: np.random.Generator, growth: Sequence[float]) -> Projection:
+    case, future = setting.case, np.arange(len(setting.ahead))
+    scale = Scale.learn(case.days["mean"].to_numpy())
+    values = scale(case.days["mean"].to_numpy())
+
+    # A lockdown would spoil the response too, so that is learned again without it.
+    first = Parts.of(values, setting)
+    breaks = find_breaks(*_past(first, setting))
+    left_out = first.levels.index[breaks.left_out]
+    learned = ~np.isin(setting.months[setting.past], left_out) & ~first.wild
+    load = Parts.of(values, setting, learned) if not learned.all() else first
+    expected, still = _level(load, setting, breaks, left_out)
+
+    parts, shocks = [load], _shocks(random, len(future))
+    heights = np.zeros_like(shocks)
+    if case.history.step.sub_daily:  # how far each day's peak stands above its mean
+        parts.append(
+            Parts.of(np.where(load.wild, np.nan, scale(case.days["peak"].to_numpy()) - values), setting, learned)
+        )
+        undriven = replace(setting, case=replace(case, drivers=None))
+        height = _level(parts[1], undriven, breaks, left_out, _PEAKS_LIVELINESS)[0]
+        heights = height.centre + height.departures(_shocks(random, len(future)))
+    days, weather_years = sample_days(parts, setting, random)
+
+    def paths(levels: Floats, factors: Floats | float = 1) -> Paths:
+        means, peaks = np.empty_like(levels), np.empty_like(levels)
+        for month, (shape, *above) in enumerate(days):
+            daily = levels[:, [month]] + shape
+            loads = scale.invert(daily)
+            means[:, month] = loads.mean(axis=1)
+            if above:
+                peaks[:, month] = scale.invert((daily + np.maximum(heights[:, [month]] + above[0], 0)).max(axis=1))
+            else:
+                rows = np.lib.stride_tricks.sliding_window_view(loads, min(case.row_days, loads.shape[1]), axis=1)
+                peaks[:, month] = rows.mean(axis=2).max(axis=1)
+        factors = factors * case.lengths(setting.ahead)
+        return Paths(means * factors, np.maximum(means, peaks) * factors)
+
+    departures, passing = expected.departures(shocks), still.departures(shocks)
+    # A fall that has not ended may last. Putting that on the lowest paths widens the range and spares the median.
+    lowest = departures <= np.quantile(departures, _STAYS_DOWN, axis=0)
+    scenarios = {}
+    for rate in growth:
+        grown = paths(still.centre + passing, (1 + rate / 100) ** ((future + 0.5) / 12))
+        scenarios[rate] = Projection(grown, grown, weather_years, growth=rate)
+    gained = (expected.centre - still.centre)[-1] / ((future[-1] + 0.5) / 12)
+    return Projection(
+        paths(expected.centre + departures + breaks.unfinished * lowest),
+        paths(expected.centre + passing),
+        weather_years,
+        scenarios,
+        _normalised(load, setting, scale),
+        tuple(sentences.month_of(number, setting) for number in left_out),
+        100 * float(np.expm1(gained)) if scale.logarithmic else np.nan,
+        sentences.on_fit(setting, breaks, list(left_out), int(load.wild.sum()), scale.logarithmic),
+    )
+
+
+def _months(numbers: "np.ndarray", shares: Floats, setting: Setting) -> tuple[Months, Floats]:
+    """These months, and the effect that their drivers are expected to have."""
+    expected, effects = driver_terms(setting.case.drivers, setting.ahead[0], numbers)
+    return Months(numbers, (numbers + 0.5) / 12, effects, _WHITE + 1 / shares - 1), expected
+
+
+def _past(parts: Parts, setting: Setting) -> tuple[Floats, Months]:
+    months, driven = _months(parts.levels.index.to_numpy(), parts.shares.to_numpy(), setting)
+    return parts.levels.to_numpy() - driven, months
+
+
+def _level(
+    parts: Parts, setting: Setting, breaks: Breaks, left_out: "pd.Index[int]", liveliness: float = 1
+) -> tuple[Belief, Belief]:
+    values, past = _past(parts, setting)
+    kept = np.flatnonzero(~np.isin(past.numbers, left_out))
+    future, driven = _months(np.arange(len(setting.ahead)), np.ones(len(setting.ahead)), setting)
+    expected, still = forecast_level(values[kept], breaks.stepped(past[kept]), breaks.stepped(future), liveliness)
+    return replace(expected, centre=expected.centre + driven), still
+
+
+def _shocks(random: np.random.Generator, months: int) -> Floats:
+    """In opposite pairs, so that the median is not moved by chance."""
+    half = random.standard_normal((months, PATHS // 2)).T
+    return np.vstack([half, -half])
+
+
+def _normalised(load: Parts, setting: Setting, scale: Scale) -> "pd.Series[float] | None":
+    if setting.weather_years is None:
+        return None
+    dates = setting.case.dates
+    levels = load.levels.reindex(setting.months[setting.past]).to_numpy()
+    daily = scale.invert(levels + load.in_normal_weather + np.nan_to_num(load.leftovers))
+    return pd.Series(daily * setting.case.lengths(dates), dates).resample("MS").mean()
