@@ -50,7 +50,7 @@ def refused_by(reader, source, **options):
 def station(count=62, start="2021-01-01", mean=11, swing=9, seed=0):
     """Daily extremes in °C to a tenth, coldest in January."""
     days, rng = pd.date_range(start, periods=count), np.random.default_rng(seed)
-    middle = mean - swing * np.cos(2 * np.pi * (days.dayofyear - 15) / 365) + rng.normal(0, 1.5, count)
+    middle = mean - swing * np.cos(2 * np.pi * (days.day_of_year - 15) / 365) + rng.normal(0, 1.5, count)
     half = rng.uniform(2, 5, count)
     return pd.DataFrame({"date": days, "tmax": (middle + half).round(1), "tmin": (middle - half).round(1)})
 

@@ -116,6 +116,24 @@ def test_later_downloads_revise_and_other_places_are_refused():
     assert "not one series" in refused_by(read_station, [YEAR, station(400, seed=1)])
 
 
+def test_years_with_two_digits(save):
+    sixties, forties = (save(station(4000, start=start), date_format="%m/%d/%y") for start in ("1960", "1945"))
+    assert read_station(sixties).times[0] == pd.Timestamp("1960-01-01")
+    assert "2045-01-01 is in the future" in refused_by(read_station, forties)
+
+
+def test_codes_for_missing_say_nothing_of_the_unit():
+    history = read_station(YEAR.assign(tmax=YEAR.tmax.mask(YEAR.index % 10 == 5, 99.9)))
+    assert (history.unit, np.isnan(history.readings).sum()) == ("C", 40)
+
+
+def test_hours_of_several_places_are_not_mixed():
+    hours = pd.DataFrame({"time": pd.date_range("2021", periods=72, freq="h"), "temp_c": 5.5})
+    both = pd.concat([hours.assign(mast=1), hours.assign(mast=2, temp_c=7.5)])
+    assert "name their column with --id" in refused_by(read_station, both)
+    assert set(read_station(both, id="mast", station="2").readings) == {7.5}
+
+
 def test_exclude_and_a_series():
     history = read_station(YEAR, exclude="2021-01-02..2021-01-03")
     assert np.flatnonzero(np.isnan(history.readings)).tolist() == [1, 2]

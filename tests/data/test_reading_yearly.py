@@ -97,6 +97,13 @@ def test_berkeley_earth_is_made_absolute(save):
     np.testing.assert_allclose(read_annual_temperature(save(BERKELEY), target="anomaly").values, TRUTH)
 
 
+def test_berkeley_earths_second_table_is_left_out(save):
+    first = BERKELEY.replace("absolute temperature (C):", "mean (C)\n%   Using air temperature above sea ice:  ")
+    second = BERKELEY[BERKELEY.index("% Year") :].replace("0.111", "0.222")
+    series = read_annual_temperature(save(f"{first}\n% From Water Temperatures\n%\n{second}"))
+    np.testing.assert_allclose(series.values, TRUTH + 14.25)
+
+
 def test_this_year_has_not_ended():
     now = date.today().year
     assert read_annual_temperature(pd.Series([1.5, 1.6], [now - 1, now])).years.tolist() == [now - 1]
@@ -119,6 +126,11 @@ def test_panels_keep_their_labels_and_missing_cells(save):
         ["low", 1751, 0.2, -1],
     ]
     assert list(read_yearly(save(text), target="CO2").frame) == ["scenario", "year", "co2"]
+
+
+def test_remarks_do_not_split_a_series():
+    both = pd.concat([ANNUAL.assign(country="Chad", code="TCD"), ANNUAL.assign(country="Peru", code="PER")])
+    assert read_yearly(both.assign(remark=["estimate"] * 3 + ["final"] * 17)).labels == ("country", "code")
 
 
 def test_months_before_1800(save):

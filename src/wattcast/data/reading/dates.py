@@ -258,7 +258,7 @@ def _shown_order(fields: Ints, sub_daily: bool) -> str | None:
 
 def _seconds_to(year: int, month: int, day: int) -> int:
     if year < 100:
-        year += 1900 if year >= 69 else 2000
+        year += 1900 if year >= 50 else 2000
     if not FIRST_YEAR <= year <= LAST_YEAR:
         raise ValueError(year)
     return (date(year, month, day).toordinal() - 719_163) * DAY

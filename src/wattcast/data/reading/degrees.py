@@ -117,7 +117,8 @@ def settle_unit(given: Unit | None, stated: set[str], daily: pd.DataFrame, sourc
     said = parse_unit(next(iter(stated), None))
     if given and said and given != said:
         raise InputError(f"{source} is in °{said}, by its header or format, so --unit {given} is wrong. Leave it out.")
-    daily = daily.where((daily >= LIMITS["F"][0]) & (daily <= LIMITS["F"][1])).dropna(how="all")
+    # 99.9 may be a hot day in °F, but is also written for "missing" in °C.
+    daily = daily.where((daily >= LIMITS["F"][0]) & (daily <= LIMITS["F"][1]) & (daily != 99.9)).dropna(how="all")
     if daily.empty:
         raise InputError(f"{source}: no value is a possible temperature in °C or °F. Check --target.")
     hot = daily.index[daily.max(axis=1) > LIMITS["C"][1]]

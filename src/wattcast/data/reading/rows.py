@@ -1,5 +1,6 @@
 """The rows of one series, from one table or several, in order and with each time once."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from wattcast.data.reading.clock import Clocks, as_index, place, shown
 from wattcast.data.reading.columns import series_rows
 from wattcast.data.reading.stamps import Stamps
 from wattcast.data.reading.table import key
+from wattcast.data.step import YEAR
 from wattcast.errors import InputError
 
 OBSERVED = np.iinfo(np.int64).min  # the issue time of a row that is no forecast
@@ -78,6 +80,12 @@ def gather(parts: list[Part], id_column: str | None, clocks: Clocks, remedy: str
 def one_series(parts: list[Part], remedy: str) -> Rows:
     """The rows of files by date that all tell of one thing. They may revise some values, but not most."""
     rows = gather(parts, None, Clocks(None), remedy)[None]
+    leaps = np.flatnonzero((np.diff(rows.times) > 2 * YEAR) & (rows.times[1:] > time.time())) + 1
+    if len(leaps):
+        raise InputError(
+            f"{rows.where(leaps[0])}: {shown(rows.times[leaps[0]], None)[:10]} is in the future, years after the row "
+            "before. Correct it, and write years with four digits."
+        )
     shared = sum(len(part.stamps.wall) for part in parts) - len(rows.times)
     for repair in rows.repairs:
         if repair.kind == "revised" and repair.count > max(10, shared / 2):

@@ -27,7 +27,7 @@ from wattcast.errors import InputError
 
 _STATION = r"(\w+ )*(stations?( id| number| no| code| name)?|staid|stn|climate id|wmo( id)?)|(location )?id|name"
 _HOUR = 3600
-_TWO_VALUES = "If the rows are of different stations, name their column with --id. Otherwise delete the wrong row."
+_TWO_VALUES = "If the rows are of different stations, name their column with --id. Otherwise delete the wrong rows."
 
 
 class StationOptions(FileOptions, total=False):
@@ -124,6 +124,8 @@ def _daily_part(stamps: Stamps, columns: dict[Role, str]) -> tuple[Part, set[str
 def _extremes_of_whole_days(stamps: Stamps, values: dict[str, Floats], step: Step) -> tuple[Stamps, dict[str, Floats]]:
     """A whole day has a reading in every step. Of 24 hours one may lack, as it does when the clock goes forward."""
     wall, slot = stamps.wall - stamps.ends, max(step.seconds, _HOUR)
+    if len(np.unique(wall)) < 0.6 * len(wall):
+        raise InputError(f"{stamps.table.name} has most times more than once. {_TWO_VALUES}")
     days, first = np.unique(wall // DAY, return_index=True)
     daily: dict[str, Floats] = {}
     for role, extreme in (("maximum", "max"), ("minimum", "min")):

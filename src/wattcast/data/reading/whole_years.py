@@ -103,11 +103,15 @@ def _numbers(table: Table, name: str) -> Floats:
 
 
 def _labels(rows: pd.DataFrame, times: list[str]) -> list[str]:
-    """The columns of text that name a series. One that changes from year to year in a lone series is a remark."""
+    """The columns of text that name a series. One that changes within a series holds remarks."""
     worded = [name for name in rows.columns if name not in times]
-    if rows.duplicated(times).any():
-        return worded
-    return [name for name in worded if rows[name].nunique() == 1]
+    needed = list(worded)
+    for name in sorted(worded, key=lambda name: -rows[name].nunique()):
+        others = [other for other in needed if other != name]
+        if rows.duplicated([*others, *times]).sum() == rows.duplicated([*worded, *times]).sum():
+            needed = others
+    series = len(rows.drop_duplicates(needed)) if needed else 1
+    return [name for name in worded if len(rows.drop_duplicates([*needed, name])) == series]
 
 
 def _check_each_once(rows: pd.DataFrame, keys: list[str], measures: list[str]) -> None:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from wattcast.data.history import Floats, Ints
 from wattcast.data.reading import names
+from wattcast.data.reading.cells import NoTable
 from wattcast.data.reading.degrees import stated_units
 from wattcast.data.reading.files import tables
 from wattcast.data.reading.labels import series_and_column
@@ -23,6 +24,7 @@ from wattcast.errors import InputError
 __all__ = ["AnnualTemperature", "Yearly", "YearlyOptions", "read_annual_temperature", "read_yearly"]
 
 _SPREAD = r"unc|\w*uncertainty|error|err|sigma|sd|std|ci|confidence|lower|upper|limit|bound"
+_SEA_ICE = "Using air temperature above sea ice"
 _SMOOTHED = r"lowess|(?<!no )smooth(ed|ing)?|moving|running|trend|(five|ten|twenty|\d+) (year|yr)"
 
 
@@ -82,7 +84,20 @@ def read_annual_temperature(source: Source, **options: Unpack[YearlyOptions]) ->
 def _dated(source: Source, options: ReadOptions) -> list[Years]:
     if isinstance(source, pd.Series | pd.DataFrame) and _indexed_by_year(source):
         source = source.rename_axis("year")
-    return [read_years(table, options) for table in tables(source, options, "value")]
+    try:
+        return [_first_table(read_years(table, options)) for table in tables(source, options, "value")]
+    except NoTable as error:
+        raise InputError(f"{error} If each year is a column, turn the table so that each is a row.") from None
+
+
+def _first_table(years: Years) -> Years:
+    """Berkeley Earth's file for land and ocean has two tables, for two ways to treat sea ice."""
+    again = np.flatnonzero(np.diff(years.years) < 0) + 1
+    if len(again) != 1 or years.months is None or _SEA_ICE not in " ".join(years.table.prose):
+        return years
+    first = np.arange(again[0])
+    table = years.table.take(first).noting("Read the first of two tables: air temperature above sea ice.")
+    return replace(years, table=table, years=years.years[first], months=years.months[first])
 
 
 def _indexed_by_year(source: "pd.Series[float] | pd.DataFrame") -> bool:
@@ -123,7 +138,7 @@ def _as_the_header_says(values: Floats, table: Table, to_absolute: bool) -> tupl
     prose = " ".join(table.prose)
     if re.search(r"(?i)\bin 0?\.01 (deg|°?C\b)", prose) and np.abs(values).max() > 10:
         return values / 100, ["Values are hundredths of a degree, as the header says."]
-    if to_absolute and (baseline := re.search(r"absolute temperature \(C\): (-?\d+\.\d+)", prose)):
+    if to_absolute and (baseline := re.search(rf"(?:absolute temperature \(C\)|{_SEA_ICE}): (-?\d+\.\d+)", prose)):
         note = f"The header's baseline of {baseline[1]} °C is added; --target anomaly leaves it out."
         return values + float(baseline[1]), [note]
     return values, []
