@@ -20,10 +20,16 @@ from wattcast.evaluation.rolling import fit_before
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Forecast, Static
 from wattcast.models.folds import last_year
+from wattcast.models.networks.tuning import Tuning
 from wattcast.models.registry import MODELS, model_named
 
 pytestmark = pytest.mark.usefixtures("quick_networks")
 every_model = pytest.mark.parametrize("name", list(MODELS))
+TUNED = {
+    "cnn-bilstm with a lookback": {"lookback": 9},
+    "lstm as published": {"preset": "yaprakdal-hourly", "epochs": 1},
+}
+every_design = pytest.mark.parametrize("name", [*MODELS, *TUNED])
 
 ORIGINS = 9
 
@@ -84,7 +90,8 @@ every_case = pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 
 
 def fit(name, origins, **compute):
-    return fit_before(name, model_named(name, "all"), origins, Compute(**compute))
+    model = model_named(name.split()[0], "all", Tuning.of(TUNED[name])) if name in TUNED else model_named(name, "all")
+    return fit_before(name, model, origins, Compute(**compute))
 
 
 def numbers(forecast):
@@ -105,7 +112,7 @@ def check_blind_to_poison(name, case, index):
     assert not np.allclose(poisoned[-1], clean[-1]), "the poison never took effect"
 
 
-@every_model
+@every_design
 @every_case
 @pytest.mark.parametrize("index", [0, 4])
 def test_nothing_after_an_origin_changes_it_or_those_before(name, case, index):
@@ -149,7 +156,7 @@ def test_a_model_that_peeks_is_caught(leak, monkeypatch):
         check_blind_to_poison(leak, CASES[case], 4)
 
 
-@every_model
+@every_design
 @every_case
 def test_a_batch_equals_its_origins_one_by_one(name, case):
     origins, fitted, batch = clean_run(name, case)

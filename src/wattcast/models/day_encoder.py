@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wattcast.data.history import Bools, Floats
+from wattcast.models.blocks import to_blocks, to_leads
 from wattcast.models.networks.windows import Windows
 from wattcast.models.panel import Panel
 
@@ -14,7 +15,6 @@ class DayEncoder:
     """Lags and smoothed temperatures are near copies of each other; `whitening` brings out their differences."""
 
     lags: bool
-    length: int
     centre: Floats
     whitening: Floats
 
@@ -24,32 +24,23 @@ class DayEncoder:
         centre = table.mean(axis=0)
         variances, axes = np.linalg.eigh((table - centre).T @ (table - centre) / len(table))
         whitening = 0.4 * axes / np.sqrt(variances + 0.01) @ axes.T
-        length = int((panel.origins.leads < panel.origins.block).sum())
-        return cls(lags, length, centre.astype(np.float32), whitening.astype(np.float32))
+        return cls(lags, centre.astype(np.float32), whitening.astype(np.float32))
 
     def windows(self, panel: Panel) -> Windows:
         slots = (panel.table(_slot_features(panel, self.lags)) - self.centre) @ self.whitening
         days = 0.7 * panel.table(_day_features(panel, self.lags))
-        return Windows.whole(self._to_days(np.concatenate([slots, days], axis=-1)))
+        return Windows.whole(to_blocks(np.concatenate([slots, days], axis=-1), panel.origins))
 
     def targets(self, panel: Panel, cells: Bools) -> Floats:
         """The outcomes of these cells, and NaN elsewhere."""
-        targets = np.where(cells, panel.outcomes - self._baseline(panel), np.nan)
-        return self._to_days(np.pad(targets, ((0, 0), (0, -cells.shape[1] % self.length)), constant_values=np.nan))
+        return to_blocks(np.where(cells, panel.outcomes - self._baseline(panel), np.nan), panel.origins)
 
     def to_unit(self, panel: Panel, outputs: Floats) -> Floats:
-        origins, leads = panel.now.shape
-        return panel.to_unit(outputs.reshape(origins, -1)[:, :leads] + self._baseline(panel))
+        return panel.to_unit(to_leads(outputs, panel.origins) + self._baseline(panel))
 
     def _baseline(self, panel: Panel) -> Floats:
         """What an output of 0 stands for: the recent level, or without lags the long-run one."""
         return np.zeros_like(panel.level) if self.lags else panel.scales.centre - panel.level
-
-    def _to_days(self, by_lead: Floats) -> Floats:
-        """`[origin, lead, ...]` as `[day, slot, ...]`; the last lead is repeated to fill its day."""
-        if short := -by_lead.shape[1] % self.length:
-            by_lead = by_lead[:, np.minimum(np.arange(by_lead.shape[1] + short), by_lead.shape[1] - 1)]
-        return by_lead.reshape(-1, self.length, *by_lead.shape[2:])
 
 
 def _slot_features(panel: Panel, lags: bool) -> list[Floats]:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field, replace
 from wattcast.data.history import Bools, Floats
 from wattcast.data.origins import Origins
 from wattcast.errors import InputError
+from wattcast.models.blocks import block_length
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Forecast, Static
 from wattcast.models.day_encoder import DayEncoder
 from wattcast.models.folds import Folds, affordable
-from wattcast.models.networks.settings import Network
+from wattcast.models.networks.settings import Network, Training
 from wattcast.models.networks.tuning import Tuning
 from wattcast.models.panel import Panel
 from wattcast.models.scales import Scales
@@ -58,9 +59,9 @@ class Recurrent:
         lookback = self.tuning.lookback or (preset.lookback if preset else None)
         if lookback is None and (self.by_day or origins.step.sub_daily):
             across, days = DayEncoder.learn(panel, self.lags), samples / origins.per_cycle
-            steps, batch = int(200 + 0.8 * days), min(_CELLS_A_BATCH // across.length, 64)
+            steps, batch = int(200 + 0.8 * days), min(_CELLS_A_BATCH // block_length(origins), 64)
             # Less history needs more restraint.
-            network = default_network(self.layers, steps, batch, rate=0.015, decay=90 / days)
+            network = default_network(self.layers, 48, Training(steps=steps, batch=batch, rate=0.015, decay=90 / days))
             return across, self.tuning.applied(network, has_inputs=True)
         if lookback and 2 * lookback > origins.known[-1]:
             raise InputError(

@@ -23,12 +23,12 @@ _NETWORK_ON_RECENT_LOAD = Corrected(_BILSTM, persistence=0.3)
 _NETWORK_ON_WEATHER = Corrected(replace(_BILSTM, name="BiLSTM on calendar and weather", lags=False), persistence=0.9)
 
 RECURRENT = {
-    "lstm": "lstm 48",
-    "gru": "gru 48",
+    "lstm": "lstm 32",
+    "gru": "gru 32",
     "bilstm": "bilstm 32",
-    "elman": "elman 64",
-    "cnn-lstm": "conv 48x3, lstm 32",
-    "cnn-bilstm": "conv 48x3, bilstm 32",
+    "elman": "elman 48",
+    "cnn-lstm": "conv 32x3, lstm 32",
+    "cnn-bilstm": "conv 32x3, bilstm 32",
 }
 
 MODELS: dict[str, Model] = {

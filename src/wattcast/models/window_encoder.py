@@ -8,6 +8,7 @@ import numpy as np
 from wattcast.data.history import WEATHER_KINDS, Bools, Floats, Ints
 from wattcast.data.origins import Origins
 from wattcast.data.view import View
+from wattcast.models.blocks import to_blocks, to_leads
 from wattcast.models.networks.windows import Windows
 from wattcast.models.panel import Panel
 
@@ -54,11 +55,12 @@ class WindowEncoder:
             target, distance = self._scaled(origins.target, 0), np.log1p(panel.now - origins.known[:, None] + 1)
             further = panel.table([target.at(panel.lag()), target.at(panel.season_lag()), distance / 2])
             table, leads = np.pad(table, ((0, 0), (0, 3))), np.concatenate([leads, further], axis=-1)
-        return Windows(table, origins.known, self.lookback - 1, leads)
+        blocks = to_blocks(leads, origins)
+        return Windows(table, origins.known.repeat(len(blocks) // len(origins)), self.lookback - 1, blocks)
 
     def targets(self, panel: Panel, cells: Bools) -> Floats:
         """The outcomes of these cells, and NaN elsewhere."""
-        return np.where(cells, self.to_scale(panel.origins.outcomes), np.nan)
+        return to_blocks(np.where(cells, self.to_scale(panel.origins.outcomes), np.nan), panel.origins)
 
     def to_scale(self, values: Floats) -> Floats:
         return (values - self.centres[0]) / self.spreads[0]
@@ -67,7 +69,7 @@ class WindowEncoder:
         return values * self.spreads[0] + self.centres[0]
 
     def to_unit(self, panel: Panel, outputs: Floats) -> Floats:
-        return self.from_scale(outputs)
+        return self.from_scale(to_leads(outputs, panel.origins))
 
     def _scaled(self, view: View, column: int) -> View:
         return view.map(lambda values: (values - self.centres[column]) / self.spreads[column])

@@ -16,15 +16,16 @@ if TYPE_CHECKING:
 MOST_STEPS = 1200
 
 
-def default_network(own_layers: str, steps: int, batch: int, rate: float, decay: float) -> Network:
+def default_network(own_layers: str, dense: int, training: Training) -> Network:
     """A model's own layers between two dense ones, beside a linear path."""
-    training = Training(None, min(steps, MOST_STEPS), batch, rate, "triangle", "absolute", decay, beta2=0.99)
-    return Network(layers(f"dense 48, {own_layers}, dense 48"), training, "silu", skip=True)
+    training = replace(
+        training, steps=min(training.steps, MOST_STEPS), schedule="triangle", loss="absolute", beta2=0.99
+    )
+    return Network(layers(f"dense {dense}, {own_layers}, dense {dense}"), training, "silu", skip=True)
 
 
 def window_network(own_layers: str, samples: int) -> Network:
-    network = default_network(own_layers, 250 + samples // 8, 64, 0.01, 0.2)
-    return replace(network, training=replace(network.training, clip=1))
+    return default_network(own_layers, 32, Training(steps=550 + samples // 8, batch=64, rate=0.02, decay=0.5, clip=1))
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ class OverRidge:
         bases = ridge.predict(windows)
         errors = targets - bases[:, None]
         size = 2 * float(np.nanstd(errors)) or 1
-        return cls(ridge, size, network.fit(replace(windows, bases=bases), errors / size, seed, device))
+        # What a line leaves is mostly noise, which a longer training would learn.
+        brief = replace(network, training=replace(network.training, steps=1 + network.training.steps // 2))
+        return cls(ridge, size, brief.fit(replace(windows, bases=bases), errors / size, seed, device))
 
     def predict(self, windows: Windows) -> Floats:
         bases = self.ridge.predict(windows)
