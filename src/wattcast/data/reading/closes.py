@@ -22,7 +22,7 @@ from wattcast.data.repairs import screen_closes
 from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
-_TICKER = r"ticker|symbol|instrument|contract|pair|series( id)?|unique id"
+_TICKER = r"ticker|symbol|instrument|pair|series( id)?|unique id"
 _NOT_A_CLOSE = (
     r"open(ing)?|high|low|vol|volume|change|chg|returns?|interest|dividends?|splits?|gains|turnover|trades|prev(ious)?"
     r"|eroffnung|hoch|tief|volumen|apertura|maximo|minimo|var|ouv|haut|bas|ac.l.s|yuksek|dusuk|hac|fark"

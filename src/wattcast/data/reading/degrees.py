@@ -66,7 +66,7 @@ def in_degrees(table: Table, columns: list[str]) -> tuple[list[Floats], set[str]
         )
     if units == {"K"} or (like_kelvin and (not whole or _share(spans < 25) > 0.5)):
         return [np.where(is_code(each), np.nan, each - 273.15).round(6) for each in values], {"C"}, [_FROM_KELVIN]
-    tenths |= whole and (_share(np.abs(read) > LIMITS["F"][1]) > 5 * _FEW or _share(spans > 45) > 0.5)
+    tenths |= whole and (_share(np.abs(read) > LIMITS["F"][1]) > _FEW or _share(spans > 45) > 0.5)
     units = units or ({"C"} if ghcn else _units_of_layout(table, columns, whole and not tenths))
     if tenths:
         return [each / 10 for each in values], units, ["Values are tenths of a degree."]

@@ -134,9 +134,8 @@ def _stamps(table: Table, options: ReadOptions, clock: tzinfo | None) -> Stamps:
         wall = wall + DAY  # a week that ends on Sunday includes Sunday
 
     order = {"dmy": ", day first", "mdy": ", month first", "ymd": ", year first"}.get(written.order or "", "")
-    table = table.noting(
-        f"Times are in {quoted(used)}{order}, and mark the {'end' if ends else 'start'} of each interval."
-    )
+    marks = f", and mark the {'end' if ends else 'start'} of each interval" if ends or time.seconds.any() else ""
+    table = table.noting(f"Times are in {quoted(used)}{order}{marks}.")
     midnights = written.days if time.numbered else None
     own_clock = _named_clock(table, used) or (_market_clock(table, used) if clock else None)
     return Stamps(table, tuple(used), wall, offsets, ends, midnights, own_clock, written.order)
