@@ -36,7 +36,10 @@ _HOMES = {
     "direction": "markets.direction",
     "forecast": "power.forecast",
     "inspect": "power.inspect",
+    "monitor": "power.monitor",
     "outlook": "power.outlook",
+    "serve": "web",
+    "train": "power.train",
     "study": "power.study",
 }
 

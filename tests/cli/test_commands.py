@@ -11,7 +11,8 @@ from simulated import QUANTILES
 from typer.testing import CliRunner
 
 import wattcast
-from wattcast.cli.commands import COMMANDS, app
+from wattcast.cli.commands import app
+from wattcast.commands import COMMANDS
 from wattcast.models.registry import MODELS
 
 FAST = "load.csv --model fast --tz Europe/Berlin"
@@ -34,7 +35,7 @@ def test_a_command_has_the_options_of_its_function_and_the_manual_names_them(job
         unpacked = parameter.kind == parameter.VAR_KEYWORD
         wanted |= set(get_args(parameter.annotation)[0].__annotations__) if unpacked else {parameter.name}
     parameters = reduce(lambda group, word: group.commands[word], job.split(), typer.main.get_command(app)).params
-    assert {parameter.name for parameter in parameters} == wanted | {"json"}
+    assert {parameter.name for parameter in parameters} - {"json"} == wanted | {"config"}
 
     manual = "".join(page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
     flags = [flag for parameter in parameters for flag in parameter.opts if flag.startswith("--")]

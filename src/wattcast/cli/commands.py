@@ -1,28 +1,29 @@
 """The commands. Each calls the Python function of its name with the options that were given."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from inspect import Parameter, Signature
-from operator import attrgetter
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import wattcast
-from wattcast.cli import climate, markets, outlook, power, weather
+from wattcast.cli.config import options_in
 from wattcast.cli.messages import progress, tell
-from wattcast.cli.options import Command
+from wattcast.commands import COMMANDS, call
+from wattcast.commands.options import SOURCE, Command, Option
 
-_UNUSABLE_INPUT = 2
-_PATHS = ("source", "weather", "exposure", "forcing", "drivers", "forecast")
+_ALERT, _UNUSABLE_INPUT = 1, 2
+_CONFIG = Option("config", "FILE.toml", "Take options from this file; those typed here win.")
 _GROUPS = {
     "weather": "Model a station's temperature; price and size weather derivatives.",
     "climate": "Project temperature, and warn of emissions growth.",
 }
 
-COMMANDS = (*power.COMMANDS, *outlook.COMMANDS, *weather.COMMANDS, *climate.COMMANDS, *markets.COMMANDS)
-
 app = typer.Typer(
-    help="Electricity load forecasts from the files you already have, proven by backtest.",
+    help="Forecasts for utilities and energy desks, from the files you already have, proven by backtest.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -46,33 +47,50 @@ def _root(
     pass
 
 
-def _run(job: str, given: dict[str, Any]) -> None:
-    as_json = given.pop("json")
-    # A repeated option means the same as its values with commas between them.
-    arguments = {
-        name: ",".join(value) if isinstance(value, list) and name not in _PATHS else value
-        for name, value in given.items()
-        if value not in (None, [])
-    }
+@contextmanager
+def _refusing() -> Iterator[None]:
     try:
-        with progress():
-            result = attrgetter(job.replace(" ", "."))(wattcast)(**arguments)
+        yield
     except wattcast.InputError as error:
         tell(f"Error: {error}")
         raise typer.Exit(_UNUSABLE_INPUT) from None
+
+
+def _run(job: str, given: dict[str, Any]) -> None:
+    as_json = given.pop("json", False)
+    with _refusing(), progress():
+        result = call(job, given)
     if as_json:
         typer.echo(json.dumps(result.to_dict(), allow_nan=False))
-    else:
+    elif result is not None:
         from wattcast.report.terminal import show
 
         show(result.summary())
+    if getattr(result, "alerts", None):
+        raise typer.Exit(_ALERT)
+
+
+def _parameter(option: Option, **settings: Any) -> Parameter:
+    if option == SOURCE:
+        declared = typer.Argument(metavar=option.metavar, help=option.help)
+    else:
+        flags = filter(None, [option.short, option.flag])
+        declared = typer.Option(*flags, metavar=option.metavar, help=option.help, show_default=False, **settings)
+    kind: Any = option.kind | None
+    default = Parameter.empty if option.required else None
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared])
 
 
 def _add(declared: Command, to: typer.Typer) -> None:
-    def command(**given: Any) -> None:
+    def command(config: str | None, **given: Any) -> None:
         _run(declared.name, given)
 
-    parameters = [each if isinstance(each, Parameter) else each.parameter for each in declared.options]
+    def configure(context: typer.Context, path: str | None) -> None:
+        if path is not None:
+            with _refusing():
+                context.default_map = options_in(Path(path).expanduser(), declared)
+
+    parameters = [*map(_parameter, declared.options), _parameter(_CONFIG, callback=configure, is_eager=True)]
     command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     to.command(declared.name.split()[-1], help=declared.purpose)(command)
 

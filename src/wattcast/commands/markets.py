@@ -1,6 +1,6 @@
 """The command for a market's direction."""
 
-from wattcast.cli.options import COMPUTE, SOURCE, WRITING, Command, Option, reading
+from wattcast.commands.options import COMPUTE, SOURCE, WRITING, Command, Option, reading
 
 _DIRECTION = (
     Option("test", "DURATION", "The period to test, or a number of closes. Default: 5y, or less of a short history."),

@@ -1,6 +1,6 @@
 """The commands that forecast load and test its forecasts."""
 
-from wattcast.cli.options import COMPUTE, MANY, READING, SOURCE, WRITING, Command, Option
+from wattcast.commands.options import COMPUTE, MANY, READING, SOURCE, WRITING, Command, Option
 
 _MODELS = (
     "auto (the default), fast (no networks), naive, vanilla, adaptive, trees, sarima, "

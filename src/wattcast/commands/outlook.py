@@ -1,6 +1,6 @@
 """The command for the long-term outlook."""
 
-from wattcast.cli.options import COMPUTE, MANY, READING, SOURCE, WRITING, Command, Option
+from wattcast.commands.options import COMPUTE, MANY, READING, SOURCE, WRITING, Command, Option
 
 _OUTLOOK = (
     Option("years", "N", "How many years ahead, from 1 to 10.", int, required=True),

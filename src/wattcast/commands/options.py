@@ -1,10 +1,7 @@
 """How commands are declared, and the options that they share. The jobs hold the defaults and check the values."""
 
 from dataclasses import dataclass
-from inspect import Parameter
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -19,12 +16,13 @@ class Option:
     required: bool = False
 
     @property
-    def parameter(self) -> Parameter:
-        flags = filter(None, [self.short, "--" + self.name.rstrip("_").replace("_", "-")])
-        declared = typer.Option(*flags, metavar=self.metavar, help=self.help, show_default=False)
-        kind: Any = self.kind | None
-        default = Parameter.empty if self.required else None
-        return Parameter(self.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared])
+    def flag(self) -> str:
+        return "--" + self.name.rstrip("_").replace("_", "-")
+
+    @property
+    def path(self) -> bool:
+        """Whether it names a file or a folder."""
+        return bool(self.metavar and ("FILE" in self.metavar or "FOLDER" in self.metavar))
 
 
 @dataclass(frozen=True)
@@ -33,18 +31,13 @@ class Command:
 
     name: str
     purpose: str
-    options: tuple[Option | Parameter, ...]
+    options: tuple[Option, ...]
 
 
 MANY = list[str]
 
-SOURCE = Parameter(
-    "source",
-    Parameter.KEYWORD_ONLY,
-    annotation=Annotated[
-        MANY,
-        typer.Argument(metavar="FILE...", help="CSV, text, workbook, Parquet, zip or gzip; - for standard input."),
-    ],
+SOURCE = Option(
+    "source", "FILE...", "CSV, text, workbook, Parquet, zip or gzip; - for standard input.", MANY, required=True
 )
 
 READING = (

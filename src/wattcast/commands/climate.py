@@ -1,6 +1,6 @@
 """The commands for climate projection and early warning."""
 
-from wattcast.cli.options import COMPUTE, MANY, SOURCE, WRITING, Command, Option, reading
+from wattcast.commands.options import COMPUTE, MANY, SOURCE, WRITING, Command, Option, reading
 
 _UNTIL = Option("until", "YEAR", "The last year that the models see.", int)
 

@@ -1,11 +1,10 @@
 """The commands for temperature and its derivatives."""
 
 from dataclasses import replace
-from inspect import Parameter
 
-from wattcast.cli.options import COMPUTE, MANY, SOURCE, WRITING, Command, Option, reading
+from wattcast.commands.options import COMPUTE, MANY, SOURCE, WRITING, Command, Option, reading
 
-_Options = tuple[Option | Parameter, ...]
+_Options = tuple[Option, ...]
 
 _MODEL = Option("model", "NAME", "auto (the default), ou or elman.")
 _UNTIL = Option("until", "DATE", "The last day to use.")

@@ -1,0 +1,5 @@
+"""The monitor command."""
+
+from wattcast.commands.options import Command
+
+COMMANDS: tuple[Command, ...] = ()

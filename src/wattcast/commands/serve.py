@@ -1,0 +1,5 @@
+"""The serve command."""
+
+from wattcast.commands.options import Command
+
+COMMANDS: tuple[Command, ...] = ()

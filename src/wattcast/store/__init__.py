@@ -1,0 +1,1 @@
+"""What is kept between runs: model files, and the log of issued forecasts."""
