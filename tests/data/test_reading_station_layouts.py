@@ -148,6 +148,11 @@ def test_values_that_the_publisher_doubts_are_rejected(save, name):
     assert history.actual[2] == pytest.approx(TRUTH[2])
 
 
+def test_flagged_values_say_nothing_of_the_unit(save):
+    broken = dly(DAYS.assign(tmax=DAYS.tmax.mask(DAYS.index.isin(range(5, 15)), 80))).replace("  800  E", "  800 XE")
+    assert repairs_of(read_station(save(broken)), "flagged") == [("maximum", "2021-01-06 00:00:00", 10)]
+
+
 def test_minus_99_tenths_is_a_frost(save):
     history = read_station(save(dly(DAYS.assign(tmin=-9.9))))
     assert set(history.inputs[1].values) == {-9.9}

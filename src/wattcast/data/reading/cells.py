@@ -105,7 +105,7 @@ def _find_head(sample: Sequence[Sequence[str]], name: str) -> _Head:
         start = min(at for at in data if len(filled[at]) >= width)
         numbered = (f"column {place}" for place in range(1, len(sample[first]) + 1))
         return _Head(column_names(numbered, name), sample[:start], start)
-    if levels := _levels(sample, filled, wide, first):
+    if above[-3:-1] == wide[-2:] and (levels := _levels([sample[at] for at in above[-3:]])):
         return _Head(column_names(levels, name), sample[: wide[-2]], first)
     timed = [at for at in wide if any(names.says(cell, names.TIME) for cell in filled[at])]
     worded = [at for at in wide if not any(map(_NUMBER.fullmatch, filled[at]))]
@@ -124,13 +124,11 @@ def _find_head(sample: Sequence[Sequence[str]], name: str) -> _Head:
     return _Head(column_names(header, name), sample[:row], length)
 
 
-def _levels(sample: Sequence[Sequence[str]], filled: dict[int, list[str]], wide: list[int], first: int) -> list[str]:
+def _levels(rows: list[Sequence[str]]) -> list[str]:
     """The names under a header of two levels as pandas writes it: two rows, then the index's name alone."""
-    alone = filled.get(first - 1, [])
-    if wide[-2:] != [first - 3, first - 2] or len(alone) != 1 or not names.says(sample[first - 1][0], names.TIME):
+    if len(rows) < 3 or not any(names.is_just(cell, names.TIME) for cell in rows[2]):
         return []
-    pairs = zip(sample[first - 3][1:], sample[first - 2][1:], strict=False)
-    return [alone[0], *(f"{upper} {lower}" for upper, lower in pairs)]
+    return [own.strip() or f"{upper} {lower}" for upper, lower, own in zip_longest(*rows, fillvalue="")]
 
 
 def _data_like(filled: dict[int, list[str]]) -> set[int]:

@@ -54,7 +54,7 @@ def in_degrees(table: Table, columns: list[str]) -> tuple[list[Floats], set[str]
     read, spans = plain[~np.isnan(plain)], np.ptp(plain[~np.isnan(plain).any(axis=1)], axis=1)
     whole = bool((read % 1 == 0).all())
     units = set().union(*(stated_units(table, name) for name in columns))
-    ghcn = {"ELEMENT", "Q_FLAG"} <= table.columns.keys()
+    ghcn = {"element", "qflag"} <= set(map(key, table.columns))
     tenths = whole and (ghcn or any(re.search(_TENTHS, _description(table, name)) for name in columns))
 
     # A warm place in tenths looks like kelvin, but for how far apart its extremes are.

@@ -58,7 +58,8 @@ def read_station(source: Source, **options: Unpack[StationOptions]) -> History:
     grid = Grid.covering(rows.times[0], rows.times[-1], Step(DAY), None)
     columns = {title: grid.spread(grid.rows_of(rows.times), values) for title, values in rows.values.items()}
     doubted = {role: columns.pop(f"{role} flag") == 1 for role in list(columns) if not role.endswith("flag")}
-    unit, why = settle_unit(given, set().union(*units), pd.DataFrame(columns, grid.times), name)
+    trusted = pd.DataFrame(columns, grid.times).mask(pd.DataFrame(doubted, grid.times))
+    unit, why = settle_unit(given, set().union(*units), trusted, name)
     excluded = np.zeros(len(grid.times), bool)
     for period in excluded_periods(options.get("exclude"), None, [rows.times], name):
         excluded |= (grid.edges[1:] > period.start) & (grid.starts < period.stop)

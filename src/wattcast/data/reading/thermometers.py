@@ -126,9 +126,11 @@ def flagged(table: Table, column: str) -> Bools:
         f"Q_{column}": "^1$",  # ECA&D: suspect
         f"{column}_ATTRIBUTES": "^[^,]*,[A-Z],",  # NOAA: the flags of measurement, quality and source
         "Q_FLAG": "[A-Z]",  # GHCN-Daily
-        f"Days of accumulation of {without_unit(column).lower()}": r"^([2-9]|\d\d)",  # Bureau of Meteorology
+        f"Days of accumulation of {without_unit(column)}": r"^([2-9]|\d\d)",  # Bureau of Meteorology
     }
     bad = np.zeros(len(table.rows), bool)
-    for name in failures.keys() & table.columns.keys():
-        bad |= np.asarray(pc.match_substring_regex(table.text(name), failures[name]))
+    spelled = {name.casefold(): name for name in table.columns}
+    for title, pattern in failures.items():
+        if name := spelled.get(title.casefold()):
+            bad |= np.asarray(pc.match_substring_regex(table.text(name), pattern))
     return bad
