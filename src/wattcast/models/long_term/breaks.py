@@ -4,23 +4,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wattcast.data.history import Bools, Floats
+from wattcast.data.history import Bools, Floats, Ints
 from wattcast.models.long_term.level import TYPICAL, Kernel, Months, noise_of
 from wattcast.models.long_term.response import robust_spread
 
 _LONGEST_PASSING, _LONGEST_UNFINISHED, _SHORTEST_RISE = 18, 12, 3
-_FALL, _RISE, _SLOW_RECOVERY, _STEP = 3.3, 5.0, 2.2, 5.0
 _LEAST_SIZE = 0.025
-_FEWEST_MONTHS = 18
+_FEWEST_MONTHS, _FEWEST_LEFT = 18, 14
 _MOST_BREAKS = 8
-_ROBUST = 1
-_SHORT = 3
 
 
 @dataclass(frozen=True)
 class Breaks:
-    """`steps` maps a month's number to the size of the step there. `unfinished` is the depth of a fall that runs to
-    the end of the history, or 0.
+    """`steps` maps a month's number to the size of the step there.
+
+    `unfinished` is the depth of a fall that runs to the end of the history, or 0.
     """
 
     left_out: Bools
@@ -33,7 +31,7 @@ class Breaks:
 
 
 def find_breaks(values: Floats, months: Months) -> Breaks:
-    """Take out the most significant stretch, and look again. Falls need less evidence: they are the commoner."""
+    """Take out the most significant stretch, and look again."""
     found = Breaks(np.zeros(len(values), bool), {}, 0.0)
     recovery = np.zeros(len(values) + 1, int)  # for the month after a fall, how long the recovery may still take
     for _ in range(_MOST_BREAKS):
@@ -44,9 +42,9 @@ def find_breaks(values: Floats, months: Months) -> Breaks:
         first, last = np.indices(sizes.shape)
         length, to_end = months.numbers[kept][last] - months.numbers[kept][first] + 1, last == len(kept) - 1
         step = to_end & np.where(sizes < 0, length > _LONGEST_UNFINISHED, length >= _SHORTEST_RISE)
-        needed = np.select([step, sizes > 0, length <= recovery[kept][first]], [_STEP, _RISE, _SLOW_RECOVERY], _FALL)
-        possible = (last >= first) & (step | (length <= np.minimum(_LONGEST_PASSING, len(kept) - 14)))
-        possible &= (np.abs(sizes) > _LEAST_SIZE) & (scores > needed) & ~(step & (first == 0))
+        needed = _evidence_needed(step | (sizes > 0), length <= recovery[kept][first], length * ~step, to_end)
+        possible = np.where(step, first > 0, length <= min(_LONGEST_PASSING, len(kept) - _FEWEST_LEFT))
+        possible &= (last >= first) & (np.abs(sizes) > _LEAST_SIZE) & (scores > needed)
         if not possible.any():
             break
         at = np.unravel_index(np.where(possible, scores - needed / 4, -np.inf).argmax(), sizes.shape)
@@ -59,6 +57,15 @@ def find_breaks(values: Floats, months: Months) -> Breaks:
         if size < 0 and end == len(values) - 1:
             found = replace(found, unfinished=size)
     return found
+
+
+def _evidence_needed(rare: Bools, recovering: Bools, length: Ints, to_end: Bools) -> Floats:
+    """In deviations. Passing falls are the commonest kind, and most end slowly.
+
+    A wandering level makes long stretches by itself, above all at the end, where nothing shows a return.
+    """
+    usual = np.select([rare, recovering], [5.0, 2.2], 3.3)
+    return usual + 0.1 * np.maximum(length - 6, 0) + 1.2 * (to_end & ~recovering & (length > 3))
 
 
 def _stretches(values: Floats, months: Months) -> tuple[Floats, Floats]:
@@ -74,5 +81,5 @@ def _stretches(values: Floats, months: Months) -> tuple[Floats, Floats]:
     # The first months only settle the season, so they hold no surprise; few others make the noise uncertain.
     explained, freedom = total**2 / precision, len(values) - 9
     rest = np.maximum(surprises @ surprises - explained, 0) / freedom
-    noise = np.sqrt(np.maximum(rest, robust_spread(surprises[8:]) ** 2 * _ROBUST)) + 1e-9
-    return total / precision, np.sqrt(explained) / noise / (1 + _SHORT / freedom)
+    noise = np.sqrt(np.maximum(rest, robust_spread(surprises[8:]) ** 2)) + 1e-9
+    return total / precision, np.sqrt(explained) / noise / (1 + 3 / freedom)

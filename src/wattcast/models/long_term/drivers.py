@@ -20,8 +20,8 @@ def driver_terms(drivers: pd.DataFrame | None, start: pd.Timestamp, months: Ints
         return np.zeros(len(months)), np.zeros((len(months), 0))
     now = start.year + (start.month - 1) / 12
     times = np.r_[now, now + (months + 0.5) / 12]
-    logs = np.column_stack([_through_years(drivers[name].dropna(), times) for name in drivers])
-    usual, doubt = _usual_elasticities(list(drivers)).T
+    logs = np.column_stack([_then_projected(drivers[name].dropna(), times, now) for name in drivers])
+    usual, doubt = _usual_elasticities(list(drivers.columns)).T
     return (logs[1:] - logs[0]) @ usual, (logs[1:] - logs[0]) * doubt
 
 
@@ -31,6 +31,12 @@ def _usual_elasticities(names: list[str]) -> Floats:
     return np.array(
         [(-0.2, 0.2) if says(name, _PRICES) else ((1 if says(name, _HEADS) else 0.7) / growing, 0.4) for name in names]
     )
+
+
+def _then_projected(driver: "pd.Series[float]", times: Floats, now: float) -> Floats:
+    """The history's last months must not lean toward the projections, or those would change what is learned."""
+    so_far = driver.iloc[: max(int(driver.index.searchsorted(np.ceil(now) - 1)) + 1, 2)]
+    return np.where(times <= now, _through_years(so_far, times), _through_years(driver, times))
 
 
 def _through_years(driver: "pd.Series[float]", times: Floats) -> Floats:

@@ -18,14 +18,16 @@ _FREE_WAVES = 3
 _FREE = 1 + 2 * _FREE_WAVES
 _GROWTH_LASTS = 3.0
 _USUAL_NOISE, _LEAST_NOISE = 0.02, 1e-4
-_TEMPER = 0.4
-_SURPRISE = 0.007
+_TEMPER = 0.4  # no mix is the true one, so the evidence for each counts for less
 _DOUBT = 1.2
-_JOLT = 0.015
+_UNSEEN_BEND, _UNSEEN_WANDER = 0.007, 0.015
 
 
 class Mix(NamedTuple):
-    """`growth` is a standard deviation for a year; the next three are such, as multiples of the noise."""
+    """Standard deviations over a year: `growth` as a share, the others as multiples of the noise.
+
+    `memory` is how much of a month's noise the next keeps; `pattern` is what smooth waves miss of the season.
+    """
 
     growth: float
     bend: float
@@ -36,7 +38,7 @@ class Mix(NamedTuple):
 
 
 TYPICAL = Mix(0.04, 0.3, 0.4, 0.3, 0.4, 1.5)
-_MIXES = [Mix(*each) for each in product((0.015, 0.04), (0.2,), (0.25, 0.6, 1.5), (0.25, 0.6), (0.3, 0.65), (0.6, 1.8))]
+_MIXES = [Mix(*each) for each in product((0.007, 0.04), (0.2,), (0.25, 0.6, 1.5), (0.25, 0.6), (0.3, 0.65), (0.6, 1.8))]
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,16 @@ class Months:
         return Months(*(np.concatenate(pair) for pair in zip(vars(self).values(), vars(later).values(), strict=True)))
 
 
+class _Patterns(NamedTuple):
+    apart: Ints
+    free: Floats
+    growth: Floats
+    bend: Floats
+    wander: Floats
+    season: Floats
+    pattern: Floats
+
+
 @dataclass(frozen=True)
 class Kernel:
     """Covariances between months. `liveliness` scales what is expected of growth before any is seen."""
@@ -74,16 +86,16 @@ class Kernel:
         return free + mix.growth**2 * growth + noise**2 * changing
 
     @property
-    def surprise(self) -> Floats:
-        """Growth can turn in ways that the history never did."""
-        return self.liveliness**2 * (_SURPRISE**2 * self._parts[3] + _JOLT**2 * self._parts[4])
+    def unseen(self) -> Floats:
+        """The level and its growth can turn in ways that the history never did."""
+        return self.liveliness**2 * (_UNSEEN_BEND**2 * self._parts.bend + _UNSEEN_WANDER**2 * self._parts.wander)
 
     @cached_property
-    def _parts(self) -> tuple[Ints, Floats, Floats, Floats, Floats, Floats, Floats]:
+    def _parts(self) -> _Patterns:
         months = self.months
         apart = np.abs(np.subtract.outer(months.numbers, months.numbers))
         cycles = np.cos(np.outer(np.arange(12), np.arange(1, 7)) * np.pi / 6)
-        fading = 1 / np.arange(1, 7) ** 1.0
+        fading = 1 / np.arange(1, 7)
 
         def walk(years: Floats) -> Floats:
             return (np.add.outer(np.abs(years), np.abs(years)) - np.abs(np.subtract.outer(years, years))) / 2
@@ -93,7 +105,7 @@ class Kernel:
             return _GROWTH_LASTS**2 * (spans + np.expm1(-spans))
 
         at = months.trend_at
-        return (
+        return _Patterns(
             apart,
             (1 + cycles[:, :_FREE_WAVES].sum(axis=1))[apart % 12] + months.effects @ months.effects.T,
             self.liveliness**2 * np.outer(at, at),
@@ -126,8 +138,7 @@ class Belief:
 
     def departures(self, shocks: Floats) -> Floats:
         """`[path, month]`, from standard normal shocks of that shape."""
-        jitter = (1e-9 * self.covariance.diagonal().max() + 1e-18) * np.eye(len(self.centre))
-        variances, axes = np.linalg.eigh(self.covariance + jitter)
+        variances, axes = np.linalg.eigh(self.covariance)
         return shocks @ (axes * np.sqrt(np.maximum(variances, 0)) @ axes.T)
 
 
@@ -148,7 +159,7 @@ def forecast_level(values: Floats, past: Months, future: Months, liveliness: flo
 
     def belief(months: Months) -> Belief:
         kernel = Kernel(past.then(months), liveliness)
-        centres, covariance = [], kernel.surprise[count:, count:]
+        centres, covariance = [], kernel.unseen[count:, count:]
         for weight, (mix, lower, surprises, scale) in zip(weights, (fits[at] for at in likely), strict=True):
             joint = kernel(mix, noise)
             link = solve_triangular(lower, joint[:count, count:], lower=True)

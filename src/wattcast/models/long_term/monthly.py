@@ -16,6 +16,11 @@ from wattcast.models.networks.settings import Network, Training, layers
 from wattcast.models.networks.windows import Windows
 
 _RANGES = "Its ranges come from how much each month has differed from the same month a year before."
+_SMALL = Network(
+    layers("normconv 16x3, normconv 16x5, dropout 0.2, bilstm 16, dropout 0.2"),
+    Training(steps=400, rate=1e-2, schedule="triangle", loss="absolute", decay=0.1, clip=1),
+    skip=True,
+)
 
 
 def last_year(case: Case, months: int, compute: Compute) -> Projection:
@@ -43,11 +48,7 @@ class MonthlyNetwork:
     Means and peaks are samples for the same network. Each window is measured from its own mean.
     """
 
-    network: Network = Network(
-        layers("normconv 16x3, normconv 16x5, dropout 0.2, bilstm 16, dropout 0.2"),
-        Training(steps=400, rate=1e-2, schedule="triangle", loss="absolute", decay=0.1, clip=1),
-        skip=True,
-    )
+    network: Network = _SMALL
 
     def __call__(self, case: Case, months: int, compute: Compute) -> Projection:
         past = _whole_years(case, "cnn-bilstm", 36)

@@ -11,12 +11,12 @@ from wattcast.data.history import Bools, Floats, Ints
 from wattcast.data.smoothing import mean_of_present
 from wattcast.models.day_kinds import DayKinds
 from wattcast.models.long_term.case import Case
-from wattcast.models.long_term.response import Response, WeatherTerms, fit_response, robust_spread
+from wattcast.models.long_term.response import Response, WeatherTerms, fit_response
 from wattcast.models.long_term.temperatures import WeatherYears
 
 FEWEST_DAYS_WITH_WEATHER = 270
 _FEWEST_DAYS_A_MONTH = 7
-_WILD, _LEAST_WILD = 8, 0.2
+_WILD, _LEAST_WILD = 12, 0.2
 
 
 @dataclass(frozen=True)
@@ -104,12 +104,12 @@ class Parts:
 
         rest = pd.Series(values - actual)
         misses = rest - rest.groupby(months).transform("median")
-        usual = misses.groupby(dates.month).transform(lambda each: robust_spread(each) if each.count() else 0)
+        usual = misses.abs().groupby(dates.month).transform("median")
         wild = (misses.abs() > np.maximum(_WILD * usual, _LEAST_WILD)).to_numpy()
         by_month = rest.mask(wild).groupby(months)
         enough = by_month.count() >= _FEWEST_DAYS_A_MONTH
         shares = by_month.count() / pd.Series(dates.days_in_month).groupby(months).first()
-        leftovers = (rest.mask(wild) - by_month.transform("mean")).where(enough.loc[months].to_numpy() & learned)
+        leftovers = (rest.mask(wild) - by_month.transform("mean")).where(enough.reindex(months).to_numpy() & learned)
         if setting.case.row_days > 1:
             leftovers = leftovers.groupby(setting.case.rows).transform("mean")
         return cls(response, by_month.mean()[enough], shares[enough], leftovers.to_numpy(), actual, normal, wild)

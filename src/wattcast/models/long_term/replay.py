@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from wattcast.data.history import Floats
+from wattcast.data.history import Floats, Ints
 from wattcast.models.compute import Compute
 from wattcast.models.long_term import sentences
 from wattcast.models.long_term.breaks import Breaks, find_breaks
@@ -90,7 +90,7 @@ def _replay(setting: Setting, random: np.random.Generator, growth: Sequence[floa
     )
 
 
-def _months(numbers: "np.ndarray", shares: Floats, setting: Setting) -> tuple[Months, Floats]:
+def _months(numbers: Ints, shares: Floats, setting: Setting) -> tuple[Months, Floats]:
     """These months, and the effect that their drivers are expected to have."""
     expected, effects = driver_terms(setting.case.drivers, setting.ahead[0], numbers)
     return Months(numbers, (numbers + 0.5) / 12, effects, _WHITE + 1 / shares - 1), expected

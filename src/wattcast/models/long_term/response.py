@@ -11,8 +11,9 @@ from wattcast.data.smoothing import discounted_mean
 _DAYS_LEARNED = 10 * 365
 _HALF_LIFE = 4 * 365
 _STIFFNESS = 25
-_CALENDAR_PENALTY, _WEATHER_PENALTY = 0.5, 1.0
+_CALENDAR_PENALTY, _WEATHER_PENALTY = 0.5, 0.3
 _HUBER = 2.5
+_KNOTS = (0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.95)
 _TO_DEVIATION = 1.4826
 
 
@@ -32,7 +33,7 @@ class WeatherTerms:
     @classmethod
     def learn(cls, temperature: Floats) -> "WeatherTerms":
         centre, spread = float(np.nanmean(temperature)), float(np.nanstd(temperature))
-        return cls(centre, spread, (np.nanquantile(temperature, [0.1, 0.25, 0.4, 0.55, 0.7, 0.85]) - centre) / spread)
+        return cls(centre, spread, (np.nanquantile(temperature, _KNOTS) - centre) / spread)
 
     def __call__(self, temperature: Floats) -> Floats:
         now = (temperature[:, None] - self.centre) / self.spread

@@ -31,7 +31,7 @@ def sample_days(
     shift, months = (turn % len(setting.weather[1]))[:, None], []
     for number, first in enumerate(setting.ahead):
         days = np.flatnonzero(setting.months == number)
-        shapes = [np.tile(setting.calendar[days] @ each.response.calendar, (PATHS, 1)) for each in parts]
+        shapes: list[Floats] = [np.tile(setting.calendar[days] @ each.response.calendar, (PATHS, 1)) for each in parts]
         if weathers is not None:
             past = weathers.days(first.month, turn // len(setting.weather[1]) + first.year, len(days), random)
             for shape, (working, extra) in zip(shapes, effects, strict=True):

@@ -60,7 +60,7 @@ class Season:
 
 def months_needed(seasons: Sequence[Season], ahead: pd.DatetimeIndex) -> int:
     """Enough to finish each season that begins in these months."""
-    return max(len(ahead), *(int(np.flatnonzero(ahead.month == each.first)[-1]) + each.length for each in seasons))
+    return max([len(ahead), *(int(np.flatnonzero(ahead.month == each.first)[-1]) + each.length for each in seasons)])
 
 
 def seasons_of(case: Case) -> tuple[Season, Season, str]:
@@ -85,8 +85,8 @@ def _climate(case: Case) -> tuple[tuple[tuple[int, int], tuple[int, int]], str]:
         if january is not None and july is not None and january != july:
             return (_SOUTH if january > july else _NORTH), "going by daylight saving"
     daily = case.days["mean"]
-    if _by_month(daily - daily.rolling(365, 1, center=True).mean()).idxmax() in (4, 5):
-        return _MONSOON, "since the load is highest in April or May"
+    if _by_month(daily - daily.rolling(365, 1, center=True).mean())[[4, 5]].mean() > 0:
+        return _MONSOON, "since the load is high already in April and May"
     return _NORTH, "as in the north, since no place is known"
 
 

@@ -78,6 +78,6 @@ def _longer_months_hold_more(history: History) -> bool:
         return False
     bends, expected = (np.diff(np.log(each), 4) for each in (history.readings, history.times.days_in_month))
     known = np.isfinite(bends)
-    return (
+    return bool(
         known.sum() >= _FEWEST_MONTHS - 4 and bends[known] @ expected[known] > 0.5 * expected[known] @ expected[known]
     )

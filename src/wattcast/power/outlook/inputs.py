@@ -73,7 +73,7 @@ def read_with_weather(
         note = f"--weather is used only where there is load, since it is not one station's record. {error}"
         return read(source, **reading), None, [note]
     notes = [f"Weather: {note[0].lower()}{note[1:]}" for note in record.notes]
-    return read(source, **(reading | {"weather": None})), record, notes  # type: ignore[arg-type]
+    return read(source, **(reading | {"weather": None})), record, notes
 
 
 def _station(weather: Source, station: str | None, reading: ReadOptions) -> History:

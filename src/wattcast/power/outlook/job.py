@@ -11,7 +11,7 @@ import pandas as pd
 from wattcast.data.history import History
 from wattcast.data.reading import ReadOptions, Source
 from wattcast.data.reading.yearly import read_yearly
-from wattcast.data.step import DAY, Step, localize
+from wattcast.data.step import DAY, localize
 from wattcast.errors import InputError
 from wattcast.evaluation.long_term import backtest_years
 from wattcast.models.compute import Compute, one_blas_thread
@@ -112,7 +112,7 @@ def _check(question: _Question, has_drivers: bool, has_weather: bool) -> None:
 
 
 def _check_step(history: History) -> None:
-    if history.step != Step(months=1) and history.step.mean_seconds > 7 * DAY:
+    if history.step.seconds > 7 * DAY:
         raise InputError(f"{history.source}: rows are {history.step} apart. Give weekly, monthly or finer rows.")
 
 

@@ -88,7 +88,7 @@ def _years(part: SeriesOutlook) -> Table:
 
 
 def _peaks(part: SeriesOutlook) -> Table:
-    amounts, any_rare = Amounts.of(part.history), part.peaks["one_in_10"].notna().any()
+    amounts, any_rare = Amounts.of(part.history), bool(part.peaks["one_in_10"].count())
     rows = [
         {
             "Season": f"{row['season'].title()} {row['year']}",
