@@ -104,7 +104,7 @@ def _plan(station: Station, test: Duration | None, horizon: Duration | None, ref
 
 def _protocol(plan: Plan) -> str:
     trained = f"again every {counted(plan.refit, 'day')}" if plan.refit else "once, on the days before the test"
-    return f"Each day's forecast knew the readings up to the day before. Models were trained {trained}."
+    return f"A forecast was issued each midnight, from the readings before it. Models were trained {trained}."
 
 
 def _on_indices(issued: pd.DataFrame) -> str:

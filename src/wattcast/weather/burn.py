@@ -7,11 +7,12 @@ import pandas as pd
 
 from wattcast.data.history import Floats, Ints
 from wattcast.models.temperature.normals import Normal
+from wattcast.report.wording import counted
 from wattcast.weather.indices import Index
 from wattcast.weather.periods import Period, dates_of
 from wattcast.weather.station import Station
 
-BURN_YEARS = 10
+BURN, BURN_YEARS = "burn", 10
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,19 @@ class PastYears:
         years = dates_of(self.days[:, 0]).year
         return pd.DataFrame({"year": years, "index": index.daily(self.temperatures).sum(axis=1)})
 
-    def detrended(self, normal: Normal) -> Floats:
-        """Each day moved by how much its normal has changed since, or will have by the period."""
+    def indices(self, index: Index, normal: Normal) -> dict[str, Floats]:
+        """As they were; and with each day moved by how much its normal will have changed by the period."""
         then = normal.at(self.days.ravel()).reshape(self.days.shape)
-        return self.temperatures + normal.at(self.period.days) - then
+        days = {BURN: self.temperatures, "detrended burn": self.temperatures + normal.at(self.period.days) - then}
+        return {name: index.daily(each).sum(axis=1) for name, each in days.items()}
+
+
+def burn_samples(
+    station: Station, index: Index, period: Period, settled: float, years: int
+) -> tuple[dict[str, Floats], str]:
+    """What is `settled` plus the period's index in each of the last years, raw and detrended; and a note."""
+    if not (past := PastYears.of(station, period).latest(years)):
+        return {}, "There is no burn analysis: no past year has these dates without long gaps."
+    first, last = past.table(index)["year"].iloc[[0, -1]]
+    samples = {name: settled + each for name, each in past.indices(index, station.warming).items()}
+    return samples, f"Burn analysis replays the open days of {counted(len(past), 'year')}, from {first} to {last}."

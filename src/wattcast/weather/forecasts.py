@@ -8,38 +8,39 @@ from wattcast.data.reading.stations import read_station
 from wattcast.errors import InputError
 from wattcast.models.temperature.process import Process
 from wattcast.weather.indices import converted
+from wattcast.weather.marking import Mark
 from wattcast.weather.periods import Period, iso
 from wattcast.weather.station import Station
 
 _FURTHEST_DAYS = 16
-_MOST_DEVIATIONS = 5
+_MOST_DEVIATIONS = 3.5
 
 
-def read_forecast(
-    source: Source, station: Station, file_unit: str, process: Process, coming: Period
-) -> tuple[Floats, list[str]]:
+def read_forecast(source: Source, mark: Mark, file_unit: str, process: Process) -> tuple[Floats, str]:
     """Its daily means in the station's unit, from the day after the last reading; NaN for days that it lacks."""
     try:
         forecast = Station(read_station(source))
     except InputError:
         # A few days seldom show their unit. Any other fault is raised again.
         forecast = Station(read_station(source, unit=file_unit))
-    name, wanted = forecast.history.source, Period(coming.first, min(coming.last, coming.first + _FURTHEST_DAYS - 1))
+    name, station = forecast.history.source, mark.station
+    wanted = Period(mark.today + 1, min(mark.period.last, mark.today + _FURTHEST_DAYS))
     days = np.arange(station.span.last + 1, wanted.last + 1)
-    values = converted(forecast.readings(np.where(days < wanted.first, -(10**9), days)), forecast.unit, station.unit)
+    values = converted(forecast.readings(days), forecast.unit, station.unit)
+    values[days < wanted.first] = np.nan
     if not (covered := np.isfinite(values)).any():
         raise InputError(
             f"--forecast {name} covers {forecast.span}, and none of the {_FURTHEST_DAYS} open days after --as-of "
-            f"{iso(coming.first - 1)}. Give a forecast issued then, or another --as-of."
+            f"{iso(mark.today)}. Give a forecast issued then, or another --as-of."
         )
     days = days[covered]
-    usual = process.spell(station.origin, int(days[-1]) + 365, int(days[-1]) + 365).deviation[0]
+    usual = process.spell(station.origin, wanted.last + 365, wanted.last + 365).deviation[0]
     if abs(miss := np.mean(values[covered] - process.normal.at(days))) > _MOST_DEVIATIONS * usual + 1:
         raise InputError(
             f"--forecast {name}, read in °{forecast.unit}, is {abs(miss):.0f} °{station.unit} from the normal for its "
             "dates. Check its place, and put its unit in the column's name, such as `tmax (°F)`."
         )
-    return values, [
+    return values, (
         f"The forecast, read in °{forecast.unit}, sets the mean from {Period(days[0], days[-1])}. It is taken to "
         "foresee two thirds of its first day's change, and none of its tenth's."
-    ]
+    )

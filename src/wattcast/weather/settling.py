@@ -2,6 +2,7 @@
 
 from typing import Unpack
 
+import numpy as np
 import pandas as pd
 
 from wattcast.data.reading import Source
@@ -34,7 +35,7 @@ def index(
     Compute.of(seed, jobs, device)
     destinations = Destinations.checked(output, report, source)
     station, terms = Station(read_station(source, **reading)).for_index(terms)
-    temperatures, filled = station.settle(period)
+    temperatures = station.settle(period)
     values, past = terms.daily(temperatures), PastYears.of(station, period)
     return IndexResult(
         history=station.history,
@@ -45,7 +46,7 @@ def index(
                 "temperature": temperatures,
                 "value": values,
                 "cumulative": values.cumsum(),
-                "filled": filled,
+                "filled": np.isnan(station.readings(period.days)),
             }
         ),
         index=terms,

@@ -46,14 +46,16 @@ class OpenIndex:
 
     def small_sample(self) -> Floats:
         """Enough for scoring the distribution."""
-        return self._sample(self.spell, _BATCHES // 4, np.random.default_rng(self.seed))
+        return self._sample(self.spell, _BATCHES // 2, np.random.default_rng(self.seed))
 
     def sample_for(self, contract: Contract) -> Floats:
         """Enough to bring the mean payoff's standard error under `PRECISION` of the index's deviation."""
         random = np.random.default_rng(self.seed)
         sample = self._sample(self.spell, _BATCHES, random)
         for _ in range(_MOST_ROUNDS):
-            if standard_error(contract(sample)) <= PRECISION * contract.tick * sample.std() + 1e-9:
+            # Asking the same of the index gives nearly every contract the same paths, and so exact parity.
+            error = max(standard_error(contract(sample)) / contract.tick, standard_error(sample))
+            if error <= PRECISION * sample.std() + 1e-9:
                 break
             sample = np.vstack([sample, self._sample(self.spell, _BATCHES, random)])
         return sample

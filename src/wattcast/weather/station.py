@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from wattcast.data.grid import Grid
-from wattcast.data.history import Bools, Floats, History, Ints
+from wattcast.data.history import Floats, History, Ints
 from wattcast.data.origins import Origins, Schedule
 from wattcast.errors import InputError
 from wattcast.evaluation.timing import reaching
 from wattcast.models.compute import Compute, one_blas_thread
+from wattcast.models.temperature.normals import Warming
 from wattcast.models.temperature.process import Process
 from wattcast.models.temperature.registry import ProcessModel
 from wattcast.report.wording import counted, joined
@@ -92,20 +93,20 @@ class Station:
         whole = np.isfinite(filled).all(axis=-1) & (missing.sum(axis=-1) <= fillable(days.shape[-1]))
         return np.where(whole[..., None], filled, np.nan)
 
-    def settle(self, period: Period) -> tuple[Floats, Bools]:
-        """Each day's temperature, and which were filled; or a refusal."""
+    def settle(self, period: Period) -> Floats:
+        """Each day's temperature, or a refusal."""
         temperatures, missing = self.settlement(period.days), np.isnan(self.readings(period.days))
         if not np.isnan(temperatures).any():
-            return temperatures, missing
+            return temperatures
         if period.first < self.span.first or period.last > self.span.last:
             raise InputError(
                 f"{self.history.source} has readings from {self.span}, which does not cover {period}. "
                 "Give a file that does; `weather price` values a period that is not over."
             )
         raise InputError(
-            f"{self.history.source} lacks {counted(int(missing.sum()), 'day')} from {period}: "
+            f"{self.history.source} has no usable reading for {counted(int(missing.sum()), 'day')} from {period}: "
             f"{_listed(period.days[missing])}. At most {fillable(len(period))} are filled, and at most {LONGEST_GAP} "
-            "in a row. Add the missing readings, such as from the contract's fallback station."
+            "in a row. Add those readings, such as from the contract's fallback station."
         )
 
     def notes_on_filling(self, period: Period) -> list[str]:
@@ -144,6 +145,10 @@ class Station:
         self.check_history()
         with one_blas_thread():
             return model.fit(self.origin.since(), compute)
+
+    @cached_property
+    def warming(self) -> Warming:
+        return Warming.fit(self.origin, self.unit)
 
     @cached_property
     def _interpolated(self) -> Floats:

@@ -21,10 +21,10 @@ def check_strikes(contract: Contract, index: Index, values: Floats, days: int) -
     other = (values - offset) / 1.8 if index.unit == "F" else values * 1.8 + offset
     for strike in contract.strikes:
         beyond = max(low - strike, strike - high)
-        if beyond > margin or (beyond > margin / 4 and abs(strike - np.median(other)) < other.std()):
+        if beyond > margin or (beyond > 0 and abs(strike - np.median(other)) < other.std()):
             unit, base = ("C", "18C") if index.unit == "F" else ("F", "65F")
             raise InputError(
                 f"--strike {strike:g} is far outside {low:,.0f} to {high:,.0f}, the past and likely values of {index} "
-                f"on these dates. The likely cause is a strike in °{unit}: the unit of --base is the index's. "
+                f"on these dates. The usual cause is a strike in °{unit}: the unit of --base is the index's. "
                 f"Give --base {base}, or a strike in index points of °{index.unit}."
             )

@@ -9,15 +9,13 @@ from wattcast.data.history import Floats
 from wattcast.evaluation.crps import crps
 from wattcast.evaluation.significance import diebold_mariano
 from wattcast.models.compute import Compute
-from wattcast.models.temperature.normals import Warming
 from wattcast.models.temperature.registry import ProcessModel
-from wattcast.weather.burn import BURN_YEARS, PastYears
+from wattcast.weather.burn import BURN, BURN_YEARS, PastYears
 from wattcast.weather.indices import Index
 from wattcast.weather.periods import Period, iso
 from wattcast.weather.simulation import OpenIndex
 from wattcast.weather.station import Station
 
-BURN = "burn"
 _FEWEST_BURN_YEARS = 5
 _STRIPS, _STRIP_MONTHS = (5, 11), 5
 _COLUMNS = ["contract", "start", "end", "model", "actual", "mean", "q10", "q90", "crps", "put_crps"]
@@ -71,15 +69,13 @@ def _scored(
         return
     first, last = known.span.last + 1, max(period.last for period in periods)
     spells = {model.name: known.fit(model, compute).spell(known.origin, first, last) for model in models}
-    warming = Warming.fit(known.origin, known.unit)
     for period in periods:
         if len(past := PastYears.of(known, period).latest(BURN_YEARS)) < _FEWEST_BURN_YEARS:
             continue
         days, samples = slice(period.first - first, period.last - first + 1), dict[str, Floats]()
         for name, spell in spells.items():
             samples[name] = OpenIndex(index, spell[days], 0, known.in_half_degrees, compute.seed).small_sample()
-        samples[BURN] = index.daily(past.temperatures).sum(axis=1)
-        samples["detrended burn"] = index.daily(past.detrended(warming)).sum(axis=1)
+        samples |= past.indices(index, known.warming)
         actual, strike = float(index.daily(station.readings(period.days)).sum()), samples[BURN].mean()
         terms = "month" if len(period) <= 31 else "strip", iso(period.first), iso(period.last)
         for name, sample in samples.items():

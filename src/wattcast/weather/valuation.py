@@ -11,17 +11,21 @@ from wattcast.weather.closed_forms import if_lognormal, if_normal
 from wattcast.weather.contracts import Contract
 from wattcast.weather.simulation import OpenIndex, standard_error
 
-TAIL = 0.05
+_TAIL = 0.05
 
 
 @dataclass(frozen=True)
 class Valuation:
-    """`sample` is `[batch, path]` values of the index. `unsettled` is None once every day is known."""
+    """`sample` is `[batch, path]` values of the index. `burns` are its values from past years.
+
+    `unsettled` is None once every day is known.
+    """
 
     contract: Contract
     discount: float
     sample: Floats
     unsettled: OpenIndex | None
+    burns: dict[str, Floats]
 
     @cached_property
     def values(self) -> Floats:
@@ -35,15 +39,10 @@ class Valuation:
     def standard_error(self) -> float:
         return standard_error(self.values) if self.unsettled else 0.0
 
-    @property
-    def index_mean(self) -> float:
-        return self.unsettled.mean if self.unsettled else float(self.sample.mean())
-
-    def methods(self, burns: dict[str, Floats]) -> pd.DataFrame:
-        """`burns` are samples of the index from past years."""
+    def methods(self) -> pd.DataFrame:
         rows = [self._row("monte carlo" if self.unsettled else "settlement", self.sample, self.standard_error)]
         rows += [{"method": name, "price": self.discount * mean} for name, mean in self._closed_forms().items()]
-        for name, sample in burns.items():
+        for name, sample in self.burns.items():
             error = standard_error(self.discount * self.contract(sample)[:, None]) if len(sample) > 1 else np.nan
             rows.append(self._row(name, sample, error))
         return pd.DataFrame(rows)
@@ -52,7 +51,7 @@ class Valuation:
         """Losses are against the fair price, in the worst 5% of outcomes."""
         gains, risks = np.sort(self.values, axis=None) - self.price, {"payoff_deviation": float(self.values.std())}
         for side, losses in {"buyer": -gains, "seller": gains[::-1]}.items():
-            worst = losses[: max(round(TAIL * len(losses)), 1)]
+            worst = losses[: max(round(_TAIL * len(losses)), 1)]
             risks |= {f"{side}_value_at_risk": float(worst[-1]), f"{side}_expected_shortfall": float(worst.mean())}
         warmer, wilder = self.unsettled.sensitivities(self.contract) if self.unsettled else (0, 0)
         return risks | {"per_degree": self.discount * warmer, "per_tenth_of_volatility": self.discount * wilder}
@@ -63,7 +62,7 @@ class Valuation:
             "method": method,
             "price": self.discount * float(self.contract(sample).mean()),
             "standard_error": error,
-            "index_mean": self.index_mean if sample is self.sample else float(sample.mean()),
+            "index_mean": float(sample.mean()),
             "index_q10": low,
             "index_q90": high,
         }
@@ -72,7 +71,7 @@ class Valuation:
         """The exact mean payoff where there is one; else that of simple laws with the index's mean and deviation."""
         if self.unsettled is None:
             return {}
-        mean, deviation = self.index_mean, float(self.sample.std())
+        mean, deviation = self.unsettled.mean, float(self.sample.std())
         if self.contract.is_linear:
             return {"closed form": float(self.contract(np.array(mean)))}
         if exact := self.unsettled.gaussian_deviation:

@@ -57,6 +57,8 @@ def _memory(days: Ints, states: Floats, anomalies: Floats, learnable: Bools) -> 
     penalties = np.where(np.arange(terms.shape[1]) < size, _PENALTY, _SEASONAL_PENALTY)
     inverse = np.linalg.inv(terms.T @ terms + np.diag(penalties))
     fitted = inverse @ (terms.T @ anomalies)
+    # Fitting the normal to a short history makes slow anomalies seem to undo themselves.
+    fitted[LAGS + 1 : size] = fitted[LAGS + 1 : size].clip(0)
     residuals = anomalies - terms @ fitted
     weights = seasons @ fitted.reshape(-1, size)
     # Weights that add up to 1 or more would never let an anomaly fade.

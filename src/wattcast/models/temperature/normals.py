@@ -11,9 +11,9 @@ from wattcast.data.history import Bools, Floats, Ints
 from wattcast.data.origins import Origins
 from wattcast.models.temperature.seasons import YEAR, known, waves
 
-SIGNIFICANT = 0.05
 FURTHEST_YEARS = 50
 
+_SIGNIFICANT = 0.01
 _HARMONICS = 8
 _WAVES = 1 + 2 * _HARMONICS
 _KNOTS = np.arange(-57.5, FURTHEST_YEARS, 5)
@@ -21,6 +21,8 @@ _KNOTS = np.arange(-57.5, FURTHEST_YEARS, 5)
 _WARMING, _WARMING_DOUBT, _BEND = 0.015, 0.015, 0.01
 _WAVE_SIZES = np.r_[100, 3, 0.3 * (3 / np.arange(3, _HARMONICS + 1)) ** 2]
 _WAVE_TRENDS = (0.002, 0.002, 0.001, 0.001)
+# Sites change and climates swing: out of sample, normals erred by this much more than the regression expected.
+_UNFORESEEN = 1.6
 
 
 class Estimate(NamedTuple):
@@ -57,7 +59,7 @@ class Fourier:
         # Neighbouring days are alike, so plain least-squares errors would find every harmonic significant.
         covariance = inverse * _long_run_variance(days[read], values - terms @ weights, 30)
         harmonics = _harmonics(weights, covariance)
-        harmonics["kept"] = harmonics["p_value"] < SIGNIFICANT
+        harmonics["kept"] = harmonics["p_value"] < _SIGNIFICANT
         kept = np.r_[True, harmonics["kept"].to_numpy().repeat(2)]
         weights = np.zeros(_WAVES)
         weights[kept] = np.linalg.lstsq(terms[:, kept], values)[0]
@@ -115,7 +117,7 @@ class Warming:
         return _terms(days, self.today) @ self.weights
 
     def doubt(self, days: Ints) -> Floats:
-        return _terms(days, self.today) @ self.root
+        return _terms(days, self.today) @ self.root * _UNFORESEEN
 
 
 def is_leap_day(days: Ints) -> Bools:
@@ -137,8 +139,10 @@ def _terms(days: Ints, today: int) -> Floats:
 
 def _long_run_variance(days: Ints, residuals: Floats, length: int) -> float:
     """The variance that independent days would need, for their means over so many days to vary as these do."""
-    sums = np.bincount((days[-1] - days) // length, residuals)
-    return max(float(sums @ sums), float(residuals @ residuals)) / len(days) + 1e-6
+    sums, squares = np.bincount((days[-1] - days) // length, residuals), residuals @ residuals + 1e-6
+    # In a short history the fit itself flattens those means, so the day-to-day correlation sets a floor.
+    alike = np.clip(residuals[1:] @ residuals[:-1] / squares, 0, 0.95)
+    return float(max(sums @ sums, squares * (1 + alike) / (1 - alike)) / len(days)) + 1e-6
 
 
 def _harmonics(weights: Floats, covariance: Floats) -> pd.DataFrame:

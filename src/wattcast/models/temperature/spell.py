@@ -13,7 +13,7 @@ from wattcast.models.temperature.tails import GAUSSIAN, NODE_WEIGHTS, NODES, loo
 
 Daily = Callable[[Floats], Floats]
 
-_STRATA = 64
+_STRATA = 40
 
 
 @dataclass(frozen=True)

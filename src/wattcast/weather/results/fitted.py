@@ -114,8 +114,8 @@ class FitResult(StationResult):
         rows, lags = self.rows, np.arange(1, 31)
         by_month = rows.groupby(rows["time"].dt.month)
         months = by_month["time"].first().dt.strftime("%b")
-        levels = ndtri(np.linspace(0.002, 0.998, 250))
-        quantiles = np.nanquantile(rows["standardised"], np.linspace(0.002, 0.998, 250))
+        shares = np.linspace(0.002, 0.998, 250)
+        levels, quantiles = ndtri(shares), np.nanquantile(rows["standardised"], shares)
         views = {
             "Autocorrelation, by lag in days": [
                 charts.bars("Correlation", lags, autocorrelations(rows["standardised"].to_numpy(), len(lags)))

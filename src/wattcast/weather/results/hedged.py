@@ -1,6 +1,6 @@
 """A sized hedge."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,13 @@ import pandas as pd
 from wattcast.data.history import History
 from wattcast.report import charts
 from wattcast.report.export import records
-from wattcast.report.parts import Chart, Line, Part, Section, Table, Text
+from wattcast.report.parts import Bullets, Chart, Line, Part, Section, Table, Text
 from wattcast.report.repairs import repaired, repairs_of
 from wattcast.report.wording import Amounts, counted, percent
 from wattcast.weather.indices import Index
-from wattcast.weather.results.shared import StationResult, p_value, plain
+from wattcast.weather.results.shared import StationResult, plain
 
-_SIGNIFICANT = 0.05
+_DOUBT = "The size is within two standard errors of none, so that cut could be luck."
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,7 +28,6 @@ class HedgeResult(StationResult):
     tick: float
     contracts: float
     standard_error: float
-    p_value: float
 
     title = "Weather hedge"
 
@@ -52,7 +51,7 @@ class HedgeResult(StationResult):
         return self.rows.dropna(subset="hedged")
 
     def _details(self) -> dict[str, Any]:
-        names = ("contracts", "standard_error", "variance_reduction", "unhedged_risk", "basis_risk", "p_value", "tick")
+        names = ("contracts", "standard_error", "variance_reduction", "unhedged_risk", "basis_risk", "tick")
         return {
             **plain({name: getattr(self, name) for name in names}),
             "exposure_per_point": -self.contracts * self.tick,
@@ -70,7 +69,7 @@ class HedgeResult(StationResult):
         effect = (
             f"Sized on earlier months alone, the hedge {'cut' if cut >= 0 else 'raised'} the variance by "
             f"{percent(abs(cut))} in {counted(len(tested), 'month')} from {tested['time'].iloc[0]:%Y-%m} to "
-            f"{tested['time'].iloc[-1]:%Y-%m} (p: {p_value(self.p_value)})."
+            f"{tested['time'].iloc[-1]:%Y-%m}."
         )
         worst = tested[["unhedged", "hedged"]].min()
         risks = {
@@ -81,13 +80,13 @@ class HedgeResult(StationResult):
         return [
             Text(f"{lead} {trade} (standard error {size(self.standard_error)}).", "answer"),
             Text(effect),
-            *[Text("That could be luck.", "caution")] * (cut > 0 and not self.p_value < _SIGNIFICANT),
+            *[Text(_DOUBT, "caution")] * (cut > 0 and abs(self.contracts) < 2 * self.standard_error),
             Table("A month against its budget, out of sample", risks),
         ]
 
     def _basis(self) -> list[Line]:
-        faults = [Text("In the exposure:"), repaired([self.exposure])] * bool(self.exposure.repairs)
-        return [*super()._basis(), *faults]
+        both = [replace(self.history, series="station"), replace(self.exposure, series="exposure")]
+        return [Bullets("Assumed", self.notes), repaired(both)]
 
     def _evidence(self) -> list[Part]:
         tested = self._tested

@@ -11,8 +11,8 @@ from wattcast.report import charts
 from wattcast.report.export import records
 from wattcast.report.parts import Chart, Line, Part, Section, Table, Text
 from wattcast.report.wording import Amounts, decimal
-from wattcast.weather.indices import Index
-from wattcast.weather.periods import Period, iso
+from wattcast.weather.marking import Mark
+from wattcast.weather.periods import iso
 from wattcast.weather.results.shared import StationResult, fan, plain
 from wattcast.weather.valuation import Valuation
 
@@ -25,18 +25,13 @@ _ACTUARIAL = (
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PriceResult(StationResult):
-    """`rows` has a price for each method, the answer first. `days` has each day's temperature or its range."""
+    """`rows` has a price for each method, the answer first."""
 
-    index: Index
-    period: Period
-    as_of: int
+    mark: Mark
     model: str
     valuation: Valuation
-    settled_days: int
-    settled_index: float
     risks: dict[str, float]
     loading: float
-    days: pd.DataFrame
     past_years: pd.DataFrame
 
     title = "Weather derivative"
@@ -54,6 +49,13 @@ class PriceResult(StationResult):
         """What a seller would ask."""
         return self.price + self.loading * self.risks["payoff_deviation"]
 
+    @property
+    def days(self) -> pd.DataFrame:
+        """Each settled day's `actual` temperature, and each open day's `mean` and quantiles."""
+        mark, unsettled = self.mark, self.valuation.unsettled
+        over = pd.DataFrame({"time": mark.over.dates, "actual": mark.temperatures})
+        return pd.concat([over, unsettled.spell.table(mark.left.dates)], ignore_index=True) if unsettled else over
+
     def _details(self) -> dict[str, Any]:
         contract, prices = self.valuation.contract, self.rows.set_index("method")["price"]
         others = {
@@ -66,10 +68,10 @@ class PriceResult(StationResult):
             "loaded_price": self.loaded_price,
             "index_deviation": float(self.valuation.sample.std()),
             **self.risks,
-            **self.index.to_dict(),
-            "start": iso(self.period.first),
-            "end": iso(self.period.last),
-            "as_of": iso(self.as_of),
+            **self.mark.index.to_dict(),
+            "start": iso(self.mark.period.first),
+            "end": iso(self.mark.period.last),
+            "as_of": iso(self.mark.today),
             "payoff": contract.payoff,
             "strike": list(contract.strikes),
             "tick": contract.tick,
@@ -77,29 +79,30 @@ class PriceResult(StationResult):
             "discount": self.valuation.discount,
             "model": self.model,
             "paths": self.valuation.sample.size if self.valuation.unsettled else 0,
-            "settled_days": self.settled_days,
-            "settled_index": self.settled_index,
+            "settled_days": len(self.mark.over),
+            "settled_index": self.mark.settled,
             "methods": records(self.rows),
             "past_years": records(self.past_years),
         }
 
     def _answer(self) -> list[Line]:
         contract, own = self.valuation.contract, self.rows.iloc[0]
-        what = f"A {contract} on {self.index} from {self.period}, at {contract.tick:,.15g} a point,"
+        what = f"A {contract} on {self.mark.index} from {self.mark.period}, at {contract.tick:,.15g} a point,"
         if not self.valuation.unsettled:
             return [
-                Text(f"{what} settled at {decimal(self.settled_index, 2)}: worth {decimal(self.price, 2)}.", "answer")
+                Text(f"{what} settled at {decimal(self.mark.settled, 2)}: worth {decimal(self.price, 2)}.", "answer")
             ]
         money = Amounts(2 if contract.tick < 10 else 0, None)
         expected = (
             f"The model {self.model!r} expects an index of {decimal(own['index_mean'], 1)}, with 80% between "
             f"{decimal(own['index_q10'], 1)} and {decimal(own['index_q90'], 1)}."
         )
-        so_far = f" So far it is {decimal(self.settled_index, 1)}." * bool(self.settled_days)
+        so_far = f" So far it is {decimal(self.mark.settled, 1)}." * bool(self.mark.over)
         ask = f"With a risk loading of {self.loading:g} deviations, a seller would ask {money(self.loaded_price)}."
+        warmer, wilder = (money.signed(self.risks[name]) for name in ("per_degree", "per_tenth_of_volatility"))
         moves = (
-            f"One °{self.index.unit} more on every open day moves the price by {money.signed(self.risks['per_degree'])}"
-            f", and a tenth more volatility by {money.signed(self.risks['per_tenth_of_volatility'])}."
+            f"One °{self.mark.index.unit} more on every open day moves the price by {warmer}, and a tenth more "
+            f"volatility by {wilder}."
         )
         return [
             Text(f"{what} is worth {money(self.price)}.", "answer"),
@@ -136,7 +139,7 @@ class PriceResult(StationResult):
         return Table("Loss at this price, in the worst 5% of outcomes", {"Side": ["Buyer", "Seller"], **losses})
 
     def _evidence(self) -> list[Part]:
-        shown: list[Part] = [fan(f"Daily temperature (°{self.index.unit})", self.days)]
+        shown: list[Part] = [fan(f"Daily temperature (°{self.mark.index.unit})", self.days)]
         if self.valuation.unsettled:
             contract, sample = self.valuation.contract, self.valuation.sample
             past = self.past_years["index"].to_numpy()[-_YEARS_SHOWN:]
@@ -145,7 +148,11 @@ class PriceResult(StationResult):
         traces = [
             charts.dots("Past years", years["year"], years["index"], charts.INK, 6, 0.8),
             charts.ranges(
-                "This period", [self.period.dates[0].year], [own["index_mean"]], [own["index_q10"]], [own["index_q90"]]
+                "This period",
+                [self.mark.period.dates[0].year],
+                [own["index_mean"]],
+                [own["index_q10"]],
+                [own["index_q90"]],
             ),
         ]
         history = [Chart("The index, by the year it starts in", charts.figure(traces))] * bool(len(years))

@@ -57,7 +57,7 @@ class IndexResult(StationResult):
         ]
         shown = [
             Chart(f"Each day's temperature (°{self.index.unit})", charts.figure(daily), half=True),
-            Chart("The index so far", charts.figure(running), half=True),
+            Chart("The index, day by day", charts.figure(running), half=True),
         ]
         if len(self.past_years):
             shown.append(Chart("The same dates, by the year they start in", charts.figure(years, barmode="overlay")))

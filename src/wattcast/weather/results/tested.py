@@ -9,9 +9,9 @@ from wattcast.report import charts
 from wattcast.report.export import records
 from wattcast.report.parts import Chart, Line, Part, Section, Table, Text, table_of
 from wattcast.report.wording import counted, decimal, percent
+from wattcast.weather.burn import BURN
 from wattcast.weather.indices import Index
 from wattcast.weather.results.shared import StationResult, p_value
-from wattcast.weather.track_record import BURN
 
 _CLOSE_UP_DAYS = 120
 _GLOSSARY = (
@@ -116,9 +116,8 @@ class BacktestResult(StationResult):
         for contract, own in self.indices[self.indices["model"] == self.model].groupby("contract"):
             starts, mean = pd.to_datetime(own["start"]), own["mean"]
             traces = [
-                charts.ranges("80% range", starts, 0 * mean, own["q10"] - mean, own["q90"] - mean) | {"opacity": 0.4},
+                *charts.band("80% range", starts, own["q10"] - mean, own["q90"] - mean, 0.2),
                 charts.dots("Settled", starts, own["actual"] - mean, charts.INK, 6, 1),
             ]
-            traces[0]["marker"] = {"color": charts.BLUE, "size": 2}
             shown.append(Chart(f"Each {contract}'s index, less what was expected", charts.figure(traces)))
         return [Section("Indices", shown)] if shown else []

@@ -1,0 +1,57 @@
+"""The size of a hedge: how an exposure's surprises follow those of an index."""
+
+import numpy as np
+import pandas as pd
+
+from wattcast.weather.indices import Index
+from wattcast.weather.periods import Period
+from wattcast.weather.station import Station
+
+BUDGET_YEARS = 5
+FEWEST_LEARNED = 6
+
+
+def surprises(totals: "pd.Series[float]", station: Station, index: Index, months: list[int]) -> pd.DataFrame:
+    """How far each month's exposure and index were from that month's in earlier years, and how old those are.
+
+    The seasons are no risk, since everyone expects them. Regressing on the index itself would claim to hedge them.
+    """
+    times = pd.DatetimeIndex(totals.index)
+    settled = [index.daily(station.settlement(Period.of_months(t.year, t.month).days)).sum() for t in times]
+    table = pd.DataFrame({"time": times, "exposure": totals.to_numpy(), "index": settled})
+    table = table[times.month.isin(months)].dropna()
+    days, years = table["time"].dt.days_in_month, table["time"].dt.year
+    daily = pd.DataFrame({"surprise": table["exposure"] / days, "index_surprise": table["index"] / days, "age": years})
+    by_month = daily.groupby(table["time"].dt.month)
+    earlier = pd.concat([by_month.shift(back) for back in range(1, BUDGET_YEARS + 1)]).groupby(level=0).mean()
+    return table.join((daily - earlier).mul(days, axis=0)).dropna().reset_index(drop=True)
+
+
+def regress(table: pd.DataFrame) -> tuple[float, float, float]:
+    """Money for each index point, its standard error, and the exposure's growth.
+
+    Business drifts for months on end, so most of each month's drift is taken out of the next (Cochrane-Orcutt).
+    The error lets some months be noisier than others.
+    """
+    values, drift = table[["index_surprise", "age", "surprise"]].to_numpy(), 0.0
+    for _ in range(3):
+        steady = np.vstack([np.sqrt(1 - drift**2) * values[0], values[1:] - drift * values[:-1]])
+        inverse = np.linalg.pinv(steady[:, :2])
+        weights = np.r_[inverse @ steady[:, 2], -1]
+        misses = values @ weights
+        drift = float(np.clip(misses[1:] @ misses[:-1] / (misses @ misses or 1), 0, 0.95))
+    error = np.linalg.norm(inverse[0] * (steady @ weights)) / np.sqrt(1 - 3 / len(values))
+    return float(weights[0]), float(error), float(weights[1])
+
+
+def walk_forward(table: pd.DataFrame, tick: float) -> pd.DataFrame:
+    """Each month is hedged with the size that the months before it gave."""
+    found = [regress(table[:month]) if month >= FEWEST_LEARNED else [np.nan] * 3 for month in range(len(table))]
+    slopes, _, growth = np.array(found).T
+    unhedged = table["surprise"] - growth * table["age"]
+    return table[["time", "exposure", "index"]].assign(
+        strike=table["index"] - table["index_surprise"],
+        contracts=-slopes / tick,
+        unhedged=unhedged,
+        hedged=unhedged - slopes * table["index_surprise"],
+    )
