@@ -10,10 +10,9 @@ from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 from wattcast.evaluation.timing import Duration
 from wattcast.markets.moves import Moves, signs_of
+from wattcast.report.wording import counted
 
-MOVES_BEFORE_TEST = 100
-
-_FEWEST_MOVES, _MOST_MOVES = 130, 50_000
+_MOVES_BEFORE_TEST, _FEWEST_MOVES = 100, 130
 _USUAL_TEST, _USUAL_CLOSES = Step(months=60), 250
 _RECENT_MOVES, _RECENT_YEARS = 60, 5
 
@@ -26,20 +25,18 @@ def closes_until(history: History, until: str | date | None) -> "pd.Series[float
         except ValueError:
             raise InputError(f"--until {until!r} is not a date. Give year-month-day, such as 2025-07-31.") from None
         closes = closes[pd.DatetimeIndex(closes.index).date <= last.date()]
-    moves = np.count_nonzero(signs_of(closes.to_numpy()))
-    found = f"{history.source}: {history.target!r} changes {moves:,} times in {len(closes):,} closes"
-    found += "" if until is None else f" up to {until}"
-    if moves < _FEWEST_MOVES:
-        fix = "a longer history" if until is None else "a later --until"
-        raise InputError(f"{found}, and learning and testing need {_FEWEST_MOVES} changes. Give {fix}.")
-    if moves > _MOST_MOVES:
-        raise InputError(f"{found}, and at most {_MOST_MOVES:,} can be taken. Give one close a day, or fewer years.")
+    if (moves := np.count_nonzero(signs_of(closes.to_numpy()))) < _FEWEST_MOVES:
+        when, fix = ("", "a longer history") if until is None else (f" up to {until}", "a later --until")
+        raise InputError(
+            f"{history.source}: {history.target!r} changes {counted(int(moves), 'time')} in "
+            f"{counted(len(closes), 'close')}{when}, and learning and testing need {_FEWEST_MOVES} changes. Give {fix}."
+        )
     return closes
 
 
 def first_tested(history: History, times: pd.DatetimeIndex, moves: Moves, test: Duration | None) -> int:
     """By default five years or 250 closes, whichever is longer, but leaving a third to learn from."""
-    earliest = int(np.searchsorted(moves.made, MOVES_BEFORE_TEST)) + 1
+    earliest = int(np.searchsorted(moves.made, _MOVES_BEFORE_TEST)) + 1
     if test is None:
         usual = min(_first_within(times, _USUAL_TEST), len(times) - _USUAL_CLOSES)
         first = max(usual, earliest, len(times) // 3)
@@ -49,7 +46,7 @@ def first_tested(history: History, times: pd.DatetimeIndex, moves: Moves, test: 
         first = _first_within(times, Step.parse(str(test), "--test"))
     if first < earliest:
         raise InputError(
-            f"{history.source}: --test {test} leaves fewer than {MOVES_BEFORE_TEST} moves to learn from. "
+            f"{history.source}: --test {test} leaves fewer than {_MOVES_BEFORE_TEST} moves to learn from. "
             f"The longest test is --test {len(times) - earliest}, the closes from {times[earliest]:%Y-%m-%d}."
         )
     if moves.made[first - 1] == len(moves):
@@ -65,7 +62,7 @@ def next_time(closes: "pd.Series[float]", step: Step) -> pd.Timestamp:
     times = pd.DatetimeIndex(closes.index)
     if step.months and (times.day > 24).all():  # the months' last days, or last working days
         end = times[-1] + pd.offsets.MonthEnd(0) + pd.offsets.MonthEnd(step.months)
-        return end if times.is_month_end.all() else pd.Timestamp(pd.offsets.BDay().rollback(end))
+        return end if (times.day == times.days_in_month).all() else pd.Timestamp(pd.offsets.BDay().rollback(end))
     if step.mean_seconds != DAY:
         return times[-1] + step.offset
     moved = times[1:][signs_of(closes.to_numpy()) != 0]

@@ -16,9 +16,9 @@ from wattcast.models.networks.settings import Network, Training, layers
 from wattcast.models.networks.windows import Windows
 from wattcast.report.wording import counted
 
-FIRST_CALL, REFIT_MOVES, TRAINING_MOVES = 60, 250, 2000
+REFIT_MOVES, TRAINING_MOVES = 250, 2000
 
-_LOOKBACK, _DRIFT_MOVES = 10, 60
+_FIRST_CALL, _LOOKBACK, _DRIFT_MOVES = 60, 10, 60
 # Moves are mostly noise, which more epochs or less decay would learn.
 _TRAINING = Training(epochs=6, batch=128, rate=0.02, schedule="triangle", loss="logistic", decay=1)
 
@@ -51,7 +51,7 @@ MEMBERS: dict[str, Callable[[Moves, Ints, Ints, Compute], Floats]] = {
 def call(moves: Moves, first: int, compute: Compute) -> Floats:
     """`[move, member]`: the chance of a rise, from move `first` or earlier up to tomorrow's, and NaN before that."""
     # Refits are counted from the start of the file, so that neither later closes nor the test period moves them.
-    refits = [FIRST_CALL, 2 * FIRST_CALL, *range(REFIT_MOVES, len(moves) + 1, REFIT_MOVES)]
+    refits = [_FIRST_CALL, 2 * _FIRST_CALL, *range(REFIT_MOVES, len(moves) + 1, REFIT_MOVES)]
     edges = [*(refit for refit in refits if refit <= len(moves)), len(moves) + 1]
     spans = [np.arange(start, end) for start, end in pairwise(edges) if end > first]
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from wattcast.data.history import Bools, Floats, Ints
 from wattcast.evaluation import trading
@@ -120,5 +121,5 @@ class Record:
         return np.diff(self.made, append=self.made[-1]) > 0
 
 
-def _signals(bought: Bools) -> np.ndarray:
+def _signals(bought: Bools) -> NDArray[np.str_]:
     return np.where(bought, "buy", "sell")

@@ -67,7 +67,9 @@ def verdict(result: "DirectionResult") -> str:
         f"{period(times[0], times[-2], result.history.step)}"
     )
     drift = _RULES[str(found.leads["p_value"].drop("repeat").fillna(1).idxmax())]
-    return _FINDINGS[found.finding].format(record=record, tried=found.models_tried, drift=drift)
+    matched = found.skill and found.leads["p_value"]["repeat"] >= SIGNIFICANT
+    sentence = _FINDINGS[found.finding].format(record=record, tried=found.models_tried, drift=drift)
+    return sentence + " But it did not clearly beat repeating the last move." * bool(matched)
 
 
 def leads(result: "DirectionResult") -> str:

@@ -52,7 +52,7 @@ class Verdict:
         ).set_index("rival")
         repeats = tests["statistic"]["repeat"]
         return cls(
-            _finding(len(rose), tests["adjusted_p"]["vote"], leads["p_value"], coarse and repeats < 0),
+            _finding(len(rose), tests["adjusted_p"]["vote"], leads, coarse and repeats < 0),
             tried,
             tests,
             leads,
@@ -64,16 +64,17 @@ class Verdict:
         return self.finding == "skill"
 
 
-def _finding(moves: int, adjusted_p: float, leads: "pd.Series[float]", hops: bool) -> Finding:
+def _finding(moves: int, adjusted_p: float, leads: pd.DataFrame, hops: bool) -> Finding:
     if moves < _FEWEST_MOVES:
         return "too few"
     if not adjusted_p < SIGNIFICANT:
         return "chance"
     # A drift that shifts passes the test above, if the calls follow it.
-    if (leads.drop("repeat") >= SIGNIFICANT).any():
+    if (leads["p_value"].drop("repeat") >= SIGNIFICANT).any():
         return "drift"
-    # Repeating the last move may itself be the best that can be done, so the vote need only keep up with it.
-    if leads["repeat"] > 1 - SIGNIFICANT:
+    # Repeating the last move may itself be the best that can be done, so the vote need only keep up with it:
+    # to within two standard errors of a hit rate.
+    if leads["lead"]["repeat"] < -100 / moves**0.5:
         return "behind"
     return "rounding" if hops else "skill"
 

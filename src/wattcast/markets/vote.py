@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
 from wattcast.data.history import Bools, Floats, Ints
@@ -15,7 +17,7 @@ WARM_UP = 2 * MEMORY
 
 _DRIFT_MOVES = 120
 # Before any record: the coefficients of the members' lean, the recent drift and a constant, and their deviations.
-_PRIOR, _DOUBT = np.array([1.0, 0, 0]), np.array([1, 0.6, 0.06])
+_PRIOR, _DOUBT = np.array([1.0, 0, 0]), np.array([1.5, 0.6, 0.06])
 _NEWTON_STEPS, _DAYS_AT_ONCE = 4, 64
 _PUBLISHED_WEIGHTS = np.array([1.1, 1.0, 0.9])
 
@@ -72,7 +74,7 @@ class Ballot:
         in_regime = self.regimes[:-1, None] == np.arange(len(REGIMES))
         return sums_before(in_regime[:, :, None] * marks[:, None], _fading(MEMORY))
 
-    def _in_force(self, by_regime: Floats | Ints) -> np.ndarray:
+    def _in_force(self, by_regime: NDArray[Any]) -> NDArray[Any]:
         return by_regime[np.arange(len(self.regimes)), self.regimes]
 
 
