@@ -97,7 +97,7 @@ def _rows(table: Yearly, country: str | None) -> tuple[pd.DataFrame, str | None]
     series = list(labels.drop_duplicates().itertuples(index=False, name=None))
     world = [each for each in series if any(is_just(label, _WORLD) for label in each)]
     chosen = pick(country, world if world and country is None else series, "--country", table.source)
-    return table.frame[(labels == chosen).all(axis=1)].set_index("year"), max(chosen, key=len)
+    return table.frame[(labels == list(chosen)).all(axis=1)].set_index("year"), max(chosen, key=len)
 
 
 def _emissions(numeric: list[str], source: str) -> str:
@@ -105,9 +105,8 @@ def _emissions(numeric: list[str], source: str) -> str:
     totals = [name for name in possible if not says(name, "|".join(_FUEL_NAMES.values()))]
     plain = [name for name in totals if is_just(without_unit(name), r"(total )?co ?2( emissions?)?")]
     if len(found := plain or totals) != 1:
-        raise InputError(
-            f"{source}: the emissions could be any of {quoted(found or numeric)}. Name them with --target."
-        )
+        doubt = "the emissions could be any of" if found else "no column is named as emissions, among"
+        raise InputError(f"{source}: {doubt} {quoted(found or numeric)}. Name them with --target.")
     return found[0]
 
 

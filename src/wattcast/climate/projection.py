@@ -30,6 +30,8 @@ BASELINES: dict[str, Projector] = {"drift": Drift(), "trend": Trend()}
 NO_SCENARIO = "extrapolation"
 
 _DEFAULT_YEARS, _MOST_YEARS, _LONGEST_RECORD = 100, 500, 500
+# In median changes from one year to the next. The records tried stay under 5.
+_WILDEST_CHANGE = 20
 
 _log = logging.getLogger(__name__)
 
@@ -126,6 +128,13 @@ def _seen(measured: "pd.Series[float]", until: int | None, source: str) -> tuple
         raise InputError(
             f"{source} has {counted(len(known), 'whole year')} up to {last}, and a projection needs {FEWEST_YEARS}. "
             f"Give {'a longer record' if until is None else 'a later --until'}."
+        )
+    changes = known.diff().abs() / known.index.to_series().diff() ** 0.5
+    if changes.max() > _WILDEST_CHANGE * changes.median() > 0:
+        year = (changes > _WILDEST_CHANGE * changes.median()).idxmax()
+        raise InputError(
+            f"{source}: the temperature jumps from {known.shift()[year]:g} to {known[year]:g} in {year}, which is no "
+            "weather. Correct or delete the wrong year, or convert all years to one unit."
         )
     series = known.reindex(range(known.index[0], last + 1))
     notes = [f"Temperatures after {last} are not used."] * bool(last < measured.index[-1])

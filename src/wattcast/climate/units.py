@@ -1,14 +1,11 @@
 """The unit of a yearly temperature. Only the prior on sensitivity and the warming thresholds need it."""
 
-from statistics import NormalDist
-
 import numpy as np
 
 from wattcast.data.history import Floats
 from wattcast.data.reading.degrees import unit_in
 from wattcast.errors import InputError
 from wattcast.models.annual.contract import scatter
-from wattcast.models.annual.energy_balance import AMPLIFICATION
 from wattcast.models.annual.structural import Structural
 
 SYMBOLS = {"C": "°C", "F": "°F", "K": "K"}
@@ -19,8 +16,8 @@ _HOTTEST_CELSIUS, _HOTTEST_FAHRENHEIT, _KELVIN = 42, 110, (200, 320)
 _SELDOM_CELSIUS = 35
 # Places as cold as 35 °F swing by more than this from year to year in °F; few anywhere do in °C.
 _WIDEST_SCATTER = 1.2
-_LARGEST_ANOMALY = 5
-_ODDS_TO_ASK = 2
+# In °F the globe's anomalies seem to warm 1.8 times as fast as the globe does; land does so 1.4 times.
+_LARGEST_ANOMALY, _FASTEST_WARMING = 5, 1.45
 
 
 def known_unit(given: str | None, stated: str | None, series: Floats, source: str) -> str | None:
@@ -40,24 +37,15 @@ def known_unit(given: str | None, stated: str | None, series: Floats, source: st
 def check_celsius(series: Floats, driver: Floats, source: str) -> None:
     """Small values are in °C nearly always. Where anything in them speaks for °F, the user is asked."""
     mean = np.nanmean(series)
+    warming, _ = Structural.fit(series, driver[: len(series)], prior=(0, 10)).multiple
     if mean > _SELDOM_CELSIUS:
         doubt = f"a mean of {mean:.4g} does not show it"
     elif scatter(series) > _WIDEST_SCATTER:
         doubt = "it swings from year to year as much as a series in °F"
-    elif abs(mean) < _LARGEST_ANOMALY and _odds_of_fahrenheit(series, driver) > _ODDS_TO_ASK:
+    elif abs(mean) < _LARGEST_ANOMALY and warming > _FASTEST_WARMING:
         doubt = "it has warmed as fast as a series in °F"
     else:
         return
     raise InputError(
         f"{source} does not say its unit, and {doubt}. The response to forcing needs it: give --unit C or --unit F."
     )
-
-
-def _odds_of_fahrenheit(series: Floats, driver: Floats) -> float:
-    multiple, doubt = Structural.fit(series, driver[: len(series)], (0, 10)).multiple
-    mean, deviation = AMPLIFICATION
-    celsius, fahrenheit = (
-        NormalDist(degree * mean, float(np.hypot(degree * deviation, doubt))).pdf(max(multiple, 0))
-        for degree in (ONE_DEGREE_CELSIUS["C"], ONE_DEGREE_CELSIUS["F"])
-    )
-    return fahrenheit / celsius if celsius else np.inf

@@ -16,12 +16,26 @@ def dickey_fuller(levels: Mapping[str, Floats]) -> pd.DataFrame:
 
     A small p-value says that it is stationary. What is too short or too regular to test is left out.
     """
-    from statsmodels.tsa.stattools import adfuller
+    from statsmodels.tsa.adfvalues import mackinnonp
 
     rows = []
     for name, series in levels.items():
         for form, values in {"level": series, "growth": growth_of(series)}.items():
             known = values[np.isfinite(values)]
-            if len(known) >= _FEWEST_VALUES and len(np.unique(np.diff(known).round(12))) >= _FEWEST_VALUES / 2:
-                rows += [(name, form, lag, *adfuller(known, lag, autolag=None)[:2]) for lag in (0, 1)]
+            if len(known) >= _FEWEST_VALUES:
+                statistics = {lag: _statistic(known, lag) for lag in (0, 1)}
+                rows += [
+                    (name, form, lag, each, mackinnonp(each)) for lag, each in statistics.items() if np.isfinite(each)
+                ]
     return pd.DataFrame(rows, columns=["series", "form", "lag", "statistic", "p_value"])
+
+
+def _statistic(values: Floats, lag: int) -> float:
+    """The t-value of the last level, as a predictor of the next change beside a constant and `lag` earlier changes."""
+    changes = np.lib.stride_tricks.sliding_window_view(np.diff(values), lag + 1)
+    inputs = np.column_stack([values[lag:-1] - values.mean(), changes[:, :-1], np.ones(len(changes))])
+    slopes, squares, *_ = np.linalg.lstsq(inputs, changes[:, -1])
+    if not squares.sum() > 1e-20 * (values @ values):
+        return np.nan
+    variance = squares[0] / (len(inputs) - inputs.shape[1])
+    return float(slopes[0] / np.sqrt(variance) / np.linalg.norm(np.linalg.pinv(inputs)[0]))

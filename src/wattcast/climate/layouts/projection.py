@@ -53,15 +53,16 @@ def _paths(result: "ProjectionResult") -> dict[str, pd.DataFrame]:
 
 
 def _answer(result: "ProjectionResult") -> list[Text]:
-    amounts, recent = _amounts(result, 1), result.series.dropna().iloc[-_RECENT_YEARS:]
+    amounts, known = _amounts(result, 1), result.series.dropna()
+    recent = known[known.index > known.index[-1] - _RECENT_YEARS]
     first = result.rows.iloc[0]
     ends = result.rows[(result.rows["model"] == first["model"]) & (result.rows["year"] == result.rows["year"].max())]
     low, high = (ends.loc[at] for at in (ends["forecast"].idxmin(), ends["forecast"].idxmax()))
     if len(ends) > 1:
-        reach = f"between {amounts(low['forecast'])} ({low['scenario']}) and {amounts(high['forecast'])} ({high['scenario']})"
+        reach = "between " + " and ".join(f"{amounts(end['forecast'])} ({end['scenario']})" for end in (low, high))
     else:
         reach = f"{amounts(low['forecast'])} (90% interval: {amounts.span(low['q05'], low['q95'])})"
-    now = f"{amounts(recent.mean())} in {recent.index[0]}-{recent.index[-1]}"
+    now = f"{amounts(recent.mean())} in {span(recent.index.to_series())}"
     answer = Text(f"In {low['year']}, {result.target} is projected to be {reach}, against {now}.", "answer")
     caution = "This extrapolates the past, and knows nothing of future emissions. For scenarios, add --forcing FILE."
     return [answer] if result.scenarios else [answer, Text(caution, "caution")]

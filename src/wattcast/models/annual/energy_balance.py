@@ -15,6 +15,9 @@ from wattcast.models.compute import Compute
 _BOXES = ((4, 0.44), (250, 0.32))
 TRANSIENT_GAIN = 1.8 / 3.93
 
+# An eruption cools about half as much as its forcing says. Taken in full, that would pull the sensitivity down.
+_EFFICACY_OF_A_DIP, _YEARS_OF_A_DIP = 0.5, 11
+
 # A series' warming over that of the globe: 1 for the globe itself, about 1.4 for land.
 AMPLIFICATION = (1.2, 0.2)
 
@@ -28,11 +31,10 @@ def response(forcing: Floats) -> Floats:
     >>> response(np.r_[0, np.full(5000, 3.93)])[-1].round(1).item()
     3.0
     """
-    lagged = (
-        gain * pd.Series(forcing).ewm(alpha=-np.expm1(-1 / years), adjust=False).mean().to_numpy()
-        for years, gain in _BOXES
-    )
-    return np.sum(list(lagged), axis=0)
+    given = pd.Series(forcing)
+    dips = (given - given.rolling(_YEARS_OF_A_DIP, min_periods=1).median()).clip(upper=0)
+    felt = given - (1 - _EFFICACY_OF_A_DIP) * dips
+    return np.sum([gain * felt.ewm(alpha=-np.expm1(-1 / years), adjust=False).mean() for years, gain in _BOXES], axis=0)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Yang and Li's recipes: forecast a series' growth rates with a BiLSTM or a seasonal ARIMA, and compound them back."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,10 +9,8 @@ from wattcast.models.annual.contract import Projection
 from wattcast.models.arima import Arima, Order
 from wattcast.models.compute import Compute
 from wattcast.models.networks.settings import Network, Training, layers
+from wattcast.models.networks.trained import TrainedNetwork
 from wattcast.models.networks.windows import Windows
-
-if TYPE_CHECKING:
-    from wattcast.models.networks.fitting import TrainedNetwork
 
 # The paper has three layers. Their sizes, the training and the lookback are ours.
 YANG_AND_LI = Network(layers("bilstm 20, bilstm 20, bilstm 20"), Training(steps=150, rate=0.005), glorot=True)
@@ -27,7 +24,7 @@ _CLEARANCE = 10
 class RateNetwork:
     """A network that gives the next growth rate from the last few, all standardised."""
 
-    trained: "TrainedNetwork"
+    trained: TrainedNetwork
     mean: float
     deviation: float
     scaled: Floats

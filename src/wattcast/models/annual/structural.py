@@ -16,9 +16,10 @@ from wattcast.models.compute import Compute
 # The state is the level, its slope, the weather and the multiple.
 _LEVEL, _SLOPE, _MULTIPLE = 0, 1, 3
 
-_WEATHER_SIZES = (0.7, 0.85, 1, 1.2, 1.4)
+_WEATHER_SIZES = (0.55, 0.7, 0.85, 1, 1.2, 1.4)
 _WEATHER_MEMORIES = (0, 0.25, 0.5)
-_LEVEL_STEPS = (0.1, 0.2, 0.4)
+# A record's first decades may be measured worse than the rest.
+_EARLY_ERRORS, _EARLY_YEARS = (0, 1, 2.5), 30
 _SLOPE_KEPT = 0.98
 _VAGUE = 100
 
@@ -48,12 +49,17 @@ class Structural:
 
     @classmethod
     def fit(
-        cls, series: Floats, driver: Floats, prior: tuple[float, float], slope_steps: tuple[float, ...] = (0,)
+        cls,
+        series: Floats,
+        driver: Floats,
+        prior: tuple[float, float],
+        level_steps: tuple[float, ...] = (0.05, 0.1, 0.2),
+        slope_steps: tuple[float, ...] = (0,),
     ) -> "Structural":
-        """`prior` is the mean and standard deviation of the driver's multiple."""
+        """`prior` is the mean and standard deviation of the driver's multiple. The steps are a year's wandering."""
         size = scatter(series) or 1e-6
-        weather, memory, level_step, slope_step = np.array(
-            list(product(_WEATHER_SIZES, _WEATHER_MEMORIES, _LEVEL_STEPS, slope_steps))
+        weather, memory, early_error, level_step, slope_step = np.array(
+            list(product(_WEATHER_SIZES, _WEATHER_MEMORIES, _EARLY_ERRORS, level_steps, slope_steps))
         ).T
         transition = _diagonal(1, _SLOPE_KEPT, memory, 1)
         transition[:, _LEVEL, _SLOPE] = 1
@@ -63,12 +69,12 @@ class Structural:
         first = np.isfinite(series).argmax()
         state = np.tile([series[first] - prior[0] * driver[first], 0, 0, prior[0]], (len(weather), 1))
         evidence = np.zeros(len(weather))
-        for value, driven in zip(series, driver, strict=True):
+        for age, (value, driven) in enumerate(zip(series, driver, strict=True)):
             state, covariance = _a_year_on(state, covariance, transition, shocks)
             if np.isfinite(value):
                 loading = np.array([1, 0, 1, driven])
                 error, shared = value - state @ loading, covariance @ loading
-                variance = shared @ loading
+                variance = shared @ loading + (early_error * size * np.exp(-age / _EARLY_YEARS)) ** 2
                 evidence -= (np.log(variance) + error**2 / variance) / 2
                 gain = shared / variance[:, None]
                 state, covariance = state + gain * error[:, None], covariance - gain[:, :, None] * shared[:, None]
@@ -99,11 +105,12 @@ class Extrapolation:
     """A trend that gathered pace through the record, as warming has, carried on at the pace that it has reached."""
 
     quickening: float = 0.015
+    level_steps: tuple[float, ...] = (0.1, 0.2, 0.4)
     slope_steps: tuple[float, ...] = (0.002, 0.005, 0.015)
 
     def project(self, series: Floats, years: int, compute: Compute) -> Projection:
         past = np.expm1(self.quickening * np.arange(1 - len(series), 1)) / self.quickening
-        fitted = Structural.fit(series, past, (0, scatter(series) / 2), self.slope_steps)
+        fitted = Structural.fit(series, past, (0, scatter(series) / 2), self.level_steps, self.slope_steps)
         return fitted.ahead(np.arange(1.0, years + 1)).projection
 
 
