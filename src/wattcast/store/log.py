@@ -13,10 +13,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from wattcast.data.history import History, Ints
+from wattcast.data.history import History
+from wattcast.data.runs import instants
 from wattcast.errors import InputError
-from wattcast.report.saving import PathName, writing
-from wattcast.report.wording import counted
 from wattcast.store import log_format
 
 
@@ -34,14 +33,14 @@ class ForecastLog:
     path: Path
 
     @classmethod
-    def checked(cls, name: PathName, *sources: object) -> "ForecastLog":
+    def checked(cls, name: str | os.PathLike[str], *sources: object) -> "ForecastLog":
         """Creates nothing. `sources` are the job's other files: paths, lists of them, or frames."""
         path = Path(name).expanduser()
         others = [each for source in sources for each in (source if isinstance(source, list | tuple) else [source])]
-        real = Path(os.path.realpath(path))
-        if any(isinstance(each, str | os.PathLike) and Path(each).expanduser().resolve() == real for each in others):
+        real = _real(path)
+        if any(isinstance(each, str | os.PathLike) and _real(each) == real for each in others):
             raise InputError(f"--log {path} is also an input or output of this job. Give the log a file of its own.")
-        with writing(path):
+        try:
             if not real.parent.is_dir():
                 raise InputError(f"--log {path}: there is no folder {real.parent}. Create it, or give another path.")
             if path.exists():
@@ -49,6 +48,8 @@ class ForecastLog:
                     if not os.access(path, os.W_OK):
                         raise InputError(f"--log {path} is read-only. Make it writable, or give another path.")
             tempfile.TemporaryFile(dir=real.parent).close()  # the journal goes beside the log
+        except OSError as error:
+            raise InputError(f"--log {path} cannot be written: {error.strerror}. Give another path.") from None
         return cls(path)
 
     def append(self, entries: Sequence[Entry]) -> str:
@@ -59,31 +60,41 @@ class ForecastLog:
                 series = _series_id(database, entry.history)
                 for _, rows in entry.rows.groupby(["issued", "model"], sort=False):
                     revisions.append(_add(database, series, entry, rows, now))
-        counts = {
-            "added": revisions.count(1),
-            "there already": revisions.count(None),
-            "kept as a later revision, which monitor does not score": sum((each or 0) > 1 for each in revisions),
+        outcomes = {
+            "added to": revisions.count(1),
+            "already in": revisions.count(None),
+            "kept as a later revision in": sum((each or 0) > 1 for each in revisions),
         }
-        done = "; ".join(f"{counted(count, 'forecast')} {what}" for what, count in counts.items() if count)
-        return f"The log {self.path}: {done or 'nothing added'}."
+        sentences = [
+            f"{_share(count, len(revisions))} {outcome} the log {self.path}."
+            for outcome, count in outcomes.items()
+            if count
+        ]
+        return " ".join(sentences) + " Only the first is scored." * any((each or 0) > 1 for each in revisions)
 
 
-def seconds(times: pd.DatetimeIndex) -> Ints:
-    """Since 1970: in UTC, or on the clock as it stands where the times have no zone."""
-    return times.as_unit("s").to_numpy("datetime64[s]").astype(np.int64)
+def _real(name: str | os.PathLike[str]) -> Path:
+    return Path(os.path.realpath(Path(name).expanduser()))
+
+
+def _share(count: int, total: int) -> str:
+    if count == total:
+        return "The forecast was" if total == 1 else f"All {total:,} forecasts were"
+    return f"{count:,} of the {total:,} forecasts {'was' if count == 1 else 'were'}"
 
 
 def _series_id(database: sqlite3.Connection, history: History) -> int:
-    key = history.series, history.target, str(history.step), history.unit, history.times.tz is not None
-    columns = "(name, target, step, unit, zoned)"
-    found = database.execute(f"SELECT id FROM series WHERE {columns} IS (?, ?, ?, ?, ?)", key).fetchone()
-    return int(found[0]) if found else _insert(database, f"series {columns}", key)
+    zoned = history.times.tz is not None
+    key = history.series, history.target, str(history.step), history.unit, zoned
+    columns = "name", "target", "step", "unit", "zoned"
+    found = database.execute(f"SELECT id FROM series WHERE ({', '.join(columns)}) IS (?, ?, ?, ?, ?)", key).fetchone()
+    return int(found[0]) if found else _insert(database, "series", **dict(zip(columns, key, strict=True)))
 
 
 def _add(database: sqlite3.Connection, series: int, entry: Entry, rows: pd.DataFrame, now: int) -> int | None:
     """The revision that the forecast became, or None if the log had it."""
     times, model = pd.DatetimeIndex(rows["time"]), str(rows["model"].iloc[0])
-    issued, starts = int(seconds(pd.DatetimeIndex(rows["issued"][:1]))[0]), seconds(times)
+    issued, starts = int(instants(pd.DatetimeIndex(rows["issued"][:1]))[0]), instants(times)
     values = rows[list(log_format.VALUES)].to_numpy("<f8")
     degraded = json.dumps(list(entry.degraded)) if entry.degraded else None
     content = json.dumps([model, degraded, starts.tolist()]).encode() + values.tobytes()
@@ -92,12 +103,24 @@ def _add(database: sqlite3.Connection, series: int, entry: Entry, rows: pd.DataF
     if (digest,) in (digests := earlier.fetchall()):
         return None
     revision, zone = len(digests) + 1, None if times.tz is None else str(times.tz)
+    last_time, last_reading = _last_reading(entry.history, issued)
     forecast = _insert(
         database,
-        "forecasts (series_id, issued, revision, logged, model, degraded, zone, last_time, last_reading, digest)",
-        (series, issued, revision, now, model, degraded, zone, *_last_reading(entry.history, issued), digest),
+        "forecasts",
+        series_id=series,
+        issued=issued,
+        revision=revision,
+        logged=now,
+        model=model,
+        degraded=degraded,
+        zone=zone,
+        start=int(starts[0]),
+        points=len(starts),
+        last_time=last_time,
+        last_reading=last_reading,
+        digest=digest,
     )
-    offsets = (seconds(times.tz_localize(None)) - starts).tolist() if zone else [None] * len(times)
+    offsets = (instants(times.tz_localize(None)) - starts).tolist() if zone else [None] * len(times)
     database.executemany(
         f"INSERT INTO points VALUES (?, ?, ?{', ?' * len(log_format.VALUES)})",
         ((forecast, *point) for point in zip(starts.tolist(), offsets, *values.T.tolist(), strict=True)),
@@ -107,10 +130,11 @@ def _add(database: sqlite3.Connection, series: int, entry: Entry, rows: pd.DataF
 
 def _last_reading(history: History, issued: int) -> tuple[int | None, float | None]:
     """Lets a later reader tell whether its file lines up with the one that was forecast from."""
-    starts = seconds(history.times)
+    starts = instants(history.times)
     read = np.flatnonzero(np.isfinite(history.readings) & (starts < issued))
     return (int(starts[read[-1]]), float(history.readings[read[-1]])) if len(read) else (None, None)
 
 
-def _insert(database: sqlite3.Connection, into: str, values: tuple[object, ...]) -> int:
-    return database.execute(f"INSERT INTO {into} VALUES ({', '.join('?' * len(values))})", values).lastrowid or 0
+def _insert(database: sqlite3.Connection, table: str, **values: object) -> int:
+    statement = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+    return database.execute(statement, tuple(values.values())).lastrowid or 0

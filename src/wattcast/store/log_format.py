@@ -20,7 +20,8 @@ _TABLES = (
     """CREATE TABLE forecasts (
         id INTEGER PRIMARY KEY, series_id INTEGER NOT NULL REFERENCES series, issued INTEGER NOT NULL,
         revision INTEGER NOT NULL, logged INTEGER NOT NULL, model TEXT NOT NULL, degraded TEXT, zone TEXT,
-        last_time INTEGER, last_reading REAL, digest BLOB NOT NULL, UNIQUE (series_id, issued, revision)
+        start INTEGER NOT NULL, points INTEGER NOT NULL, last_time INTEGER, last_reading REAL, digest BLOB NOT NULL,
+        UNIQUE (series_id, issued, revision)
     )""",
     f"""CREATE TABLE points (
         forecast_id INTEGER NOT NULL REFERENCES forecasts, time INTEGER NOT NULL, utc_offset INTEGER,
@@ -69,12 +70,17 @@ def appending(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
-    if path.exists() and (not path.is_file() or path.stat().st_size == 1):  # SQLite takes one byte for none
-        raise _not_a_log(path)
     address = f"{path.absolute().as_uri()}?mode={mode}"
     try:
+        if not path.exists():
+            if mode == "rw":
+                raise InputError(f"--log {path}: there is no such file. Give the log that forecast --log wrote.")
+        elif not path.is_file() or path.stat().st_size == 1:  # SQLite takes one byte for none
+            raise _not_a_log(path)
         with closing(sqlite3.connect(address, uri=True, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
             yield database
+    except OSError as error:
+        raise InputError(f"--log {path} cannot be opened: {error.strerror}. Give another path.") from None
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
         if code == sqlite3.SQLITE_NOTADB:
