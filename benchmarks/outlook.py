@@ -44,21 +44,26 @@ def peaks(load: Path) -> pd.DataFrame:
     """From the end of 2005, when the file first has the years that smoothing needs, to the end of 2013."""
     result = wattcast.outlook(load / "isone.csv", years=5, country="US-MA", test=9)
     rows = result.tests[result.tests["measure"].isin(["summer peak", "winter peak"])]
-    scores = pd.concat([result.scores, summarise(rows.assign(measure="both"))])
-    measures = ("summer peak", "winter peak", "both")
-    return pd.DataFrame([{"New England, MAPE": each, **row_of(scores[scores["measure"] == each])} for each in measures])
+    later = rows[rows["time"].dt.year > 2010]  # earlier years helped to choose the settings
+    groups = {**dict(list(rows.groupby("measure"))), "both": rows, "both, from 2011 only": later}
+    return pd.DataFrame(
+        [{"New England, MAPE": name, **row_of(summarise(each.assign(measure="")))} for name, each in groups.items()]
+    )
 
 
 def network(load: Path) -> pd.DataFrame:
-    options = {"years": 1, "target": VALIDATION, "country": "IN", "until": "2019-12-31", "test": 2}
-    tests = [
-        wattcast.outlook(load / "india_states_daily.csv", model=name, **options).tests
-        for name in ("auto", "cnn-bilstm")
-    ]
-    own, other = (each[each["model"] == each["model"].iloc[0]] for each in tests)
-    blend = own.assign(model="3 parts auto, 1 cnn-bilstm", forecast=0.75 * own["forecast"] + 0.25 * other["forecast"])
-    scores = summarise(pd.concat([tests[0], other, blend]).query("measure == 'mean'"))
-    return pd.DataFrame([{"Monthly mean, MAPE": "Six Indian states, 2018-19", **row_of(scores)}])
+    rows = []
+    for last in (2019, 2025):
+        options = {"years": 1, "target": VALIDATION, "country": "IN", "until": f"{last}-12-31", "test": 2}
+        default, other = (
+            wattcast.outlook(load / "india_states_daily.csv", model=name, **options).tests.query("measure == 'mean'")
+            for name in ("auto", "cnn-bilstm")
+        )
+        own, other = default.query("model == 'auto'"), other.query("model == 'cnn-bilstm'")
+        blend = own.assign(model="blend", forecast=0.75 * own["forecast"] + 0.25 * other["forecast"].to_numpy())
+        scores = summarise(pd.concat([default, other, blend], ignore_index=True))
+        rows.append({"Monthly mean, MAPE": f"Six Indian states, {last - 1}-{last % 100}", **row_of(scores)})
+    return pd.DataFrame(rows)
 
 
 def seconds(load: Path) -> float:

@@ -96,6 +96,11 @@ def test_a_lasting_step_is_kept_and_is_not_growth(plain):
     assert noted(result, "stepped down by 15% in June 2018")
 
 
+def test_a_load_that_has_stopped_stays_stopped():
+    result = wattcast.outlook(daily().assign(load=daily()["load"].where(daily()["time"] < "2023-06-01", 0)), years=1)
+    assert not result.rows[COLUMNS[1:]].any(axis=None) and noted(result, "has stopped")
+
+
 def test_gaps_and_bad_values_bias_nothing(plain):
     frame = daily().copy()
     frame.loc[frame["time"].isin(pd.to_datetime(["2019-07-09", "2020-01-14", "2020-07-15"])), "load"] *= [1.9, 0.4, 30]

@@ -46,15 +46,7 @@ class Case:
                 f"{history.source} has no usable reading of {history.target!r} up to {day:%Y-%m-%d}; its rows begin "
                 f"on {starts[0]:%Y-%m-%d}. Check --until and --target."
             )
-        earlier = replace(
-            history,
-            times=history.times[:count],
-            actual=history.actual[:count],
-            readings=history.readings[:count],
-            inputs=tuple(replace(each, values=each.values[:count], runs=None) for each in history.inputs),
-            repairs=tuple(each for each in history.repairs if each.start <= history.times[count - 1]),
-        )
-        return replace(self, history=earlier)
+        return replace(self, history=history.first(count))
 
     @cached_property
     def dates(self) -> pd.DatetimeIndex:

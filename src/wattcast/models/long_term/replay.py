@@ -29,7 +29,17 @@ def replay(case: Case, months: int, compute: Compute, growth: Sequence[float] = 
     usable = pd.DatetimeIndex(measured.index[measured >= 14])
     if len(usable) < _FEWEST_MONTHS or usable.month.nunique() < 11:
         raise too_short(case, "an outlook", len(usable), _FEWEST_MONTHS)
+    if _has_stopped(case.days["mean"]):
+        zeros = np.zeros((PATHS, months))
+        return Projection(Paths(zeros, zeros), notes=("The load has stopped, so the outlook is zero.",))
     return _replay(Setting(case, case.ahead(months)), np.random.default_rng(compute.seed), growth)
+
+
+def _has_stopped(daily: "pd.Series[float]") -> bool:
+    """Zero for a year, or for four weeks in a season that had load the year before."""
+    latest = daily.dropna()[-28:]
+    before = daily.reindex(latest.index - pd.Timedelta(weeks=52))
+    return not latest.any() and bool(before.any() or not daily[-365:].any())
 
 
 def _replay(setting: Setting, random: np.random.Generator, growth: Sequence[float]) -> Projection:

@@ -26,30 +26,35 @@ def sample_days(
     years, temperature = setting.weather_years, setting.case.temperature
     weathers = None if years is None or temperature is None else _Donors(years.dates, temperature.notna().to_numpy())
     effects = [each.response.to_weather(setting.weather[1]) for each in parts]
-    # Each path keeps one shift, and moves through the weather years in order, so that a winter stays whole.
-    turn = random.permutation(PATHS)
-    shift, months = (turn % len(setting.weather[1]))[:, None], []
+    # Normals learned from few years fit those too well, and the next ones too badly.
+    widening = 0 if weathers is None else _NORMALS_DOUBT / max(weathers.counts.mean(), 1)
+    draws = {
+        month: (
+            None if weathers is None else weathers.in_turn(month, len(setting.weather[1]), random),
+            loads.at_random(month, random),
+        )
+        for month in range(1, 13)
+    }
+    # All years share the draws, so none differs by luck. A path takes the next each January, so winters stay whole.
+    turns, months = random.permutation(PATHS), []
     for number, first in enumerate(setting.ahead):
-        days = np.flatnonzero(setting.months == number)
-        shapes: list[Floats] = [np.tile(setting.calendar[days] @ each.response.calendar, (PATHS, 1)) for each in parts]
-        if weathers is not None:
-            past = weathers.days(first.month, turn // len(setting.weather[1]) + first.year, len(days), random)
-            for shape, (working, extra) in zip(shapes, effects, strict=True):
-                effect = working[shift, past] + setting.off[days] * extra[shift, past]
-                # Normals learned from few years fit those too well, and the next ones too badly.
-                widening = _NORMALS_DOUBT / weathers.counts.mean()
+        days, turn = np.flatnonzero(setting.months == number), (turns + first.year) % PATHS
+        weather, past = draws[first.month]
+        shapes = []
+        for each, (working, extra) in zip(parts, effects, strict=True):
+            drawn = np.nan_to_num(each.leftovers[past[turn, : len(days)]])
+            shape = setting.calendar[days] @ each.response.calendar + drawn - drawn.mean(axis=1, keepdims=True)
+            if weather is not None:
+                chosen = weather[turn, : len(days)]
+                effect = working.take(chosen) + setting.off[days] * extra.take(chosen)
                 shape += effect + widening * (effect.mean(axis=1, keepdims=True) - effect.mean())
-        starts = random.choice(loads.starts[first.month][-_LEFTOVER_YEARS:], PATHS)
-        starts += random.integers(-_LEFTOVER_SHIFT, _LEFTOVER_SHIFT + 1, PATHS)
-        for shape, each in zip(shapes, parts, strict=True):
-            drawn = np.nan_to_num(each.leftovers.take(starts[:, None] + np.arange(len(days)), mode="wrap"))
-            shape += drawn - drawn.mean(axis=1, keepdims=True)
+            shapes.append(shape)
         months.append(shapes)
     return months, (weathers or loads).counts
 
 
 class _Donors:
-    """The past months that are known well enough to be replayed. `starts` has their first days, by month."""
+    """The past months that are known well enough to be replayed."""
 
     def __init__(self, dates: pd.DatetimeIndex, known: Bools) -> None:
         counts = pd.Series(known, dates).resample("MS").sum()
@@ -59,13 +64,20 @@ class _Donors:
         self.counts = np.bincount(months - 1, minlength=12)
         # For a month that no year has, the days nearest to it serve.
         nearest = np.abs(np.subtract.outer(30.4 * np.arange(12) + 1, dates.day_of_year.to_numpy())).argmin(axis=1)
-        self.starts = {at + 1: places[months == at + 1] if self.counts[at] else nearest[[at]] for at in range(12)}
+        self._starts = {at + 1: places[months == at + 1] if self.counts[at] else nearest[[at]] for at in range(12)}
         self._years = dates.year.to_numpy() - dates[0].year
 
-    def days(self, month: int, turns: Ints, length: int, random: np.random.Generator) -> Ints:
-        """`[path, day]`: this month in the year whose turn it is, or in any other if that year lacks it."""
-        starts, year = self.starts[month], turns % (self._years[-1] + 1)
+    def in_turn(self, month: int, shifts: int, random: np.random.Generator) -> Ints:
+        """`[draw, day]`, as places in a `[shift, day]` table: each year in turn, or any other if it lacks the month."""
+        starts, (shift, year) = self._starts[month], np.divmod(np.arange(PATHS), self._years[-1] + 1)
         years = self._years[np.maximum(starts, 0)]
         chosen = starts[np.minimum(np.searchsorted(years, year), len(starts) - 1)]
-        chosen = np.where(np.isin(year, years), chosen, random.choice(starts, len(turns)))
-        return np.clip(chosen[:, None] + np.arange(length), 0, len(self._years) - 1)
+        chosen = np.where(np.isin(year, years), chosen, random.choice(starts, PATHS))
+        days = np.clip(chosen[:, None] + np.arange(31), 0, len(self._years) - 1)
+        return days + (shift % shifts * len(self._years))[:, None]
+
+    def at_random(self, month: int, random: np.random.Generator) -> Ints:
+        """`[draw, day]`: a run of days from about this month of a recent year."""
+        starts = random.choice(self._starts[month][-_LEFTOVER_YEARS:], PATHS)
+        starts += random.integers(-_LEFTOVER_SHIFT, _LEFTOVER_SHIFT + 1, PATHS)
+        return (starts[:, None] + np.arange(31)) % len(self._years)

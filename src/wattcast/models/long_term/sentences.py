@@ -13,7 +13,7 @@ def month_of(number: int, setting: Setting) -> pd.Timestamp:
 
 def on_fit(setting: Setting, breaks: Breaks, left_out: list[int], wild_days: int, logarithmic: bool) -> tuple[str, ...]:
     def size(change: float) -> str:
-        return f"{abs(np.expm1(change) if logarithmic else change):.0%}"
+        return f"{abs(np.expm1(change)):.0%}" if logarithmic else f"{abs(change):.0%} of its mean"
 
     def name(number: int) -> str:
         return f"{month_of(number, setting):%B %Y}"
@@ -51,4 +51,4 @@ def _on_weather(setting: Setting) -> str:
     )
     if years.warming is None:
         return f"{replayed}; they are too few to adjust for warming."
-    return f"{replayed}, and brought to today's climate by their trend of {years.warming:+.2f} degrees a decade."
+    return f"{replayed}, and brought to today's climate by their trend of {years.warming:+z.2f} degrees a decade."

@@ -133,12 +133,13 @@ def _outlook_of(case: Case, energy: Energy, question: _Question, said: list[str]
 
     shown: list[Projection] = list(projection.scenarios.values()) or [projection]
     peaks = stacked(partial(tables.by_season, ahead=times, months=months, seasons=seasons))
+    unused = [each.name for each in history.inputs if each.kind != "temperature"]
     tests = None
     if question.tested:
         rivals = {question.model: model, **BASELINES}
         tests = backtest_years(case, rivals, seasons, question.tested, question.years, question.compute)
     return SeriesOutlook(
-        history=history,
+        history=replace(history, repairs=tuple(each for each in history.repairs if each.column not in unused)),
         rows=stacked(partial(tables.by_month, times=times[:months], per_mean=per_mean)),
         notes=[
             *notes.on_reading(history),

@@ -38,15 +38,9 @@ def _for_several(parts: Sequence[SeriesOutlook]) -> list[Line]:
 
 
 def _answer(part: SeriesOutlook) -> list[Line]:
-    times, amounts = part.rows["time"], Amounts.of(part.history)
-    highest = part.rows.loc[part.rows["peak"] == part.rows["peak"].max()].iloc[0]
-    lines = [Text(f"From {times.min():%B %Y} to {times.max():%B %Y}, {_growth(part)}.", "answer")]
-    if len(part.scenarios) < 2:
-        span = amounts.span(highest["peak_q10"], highest["peak_q90"])
-        lines.append(
-            Text(f"The highest monthly peak is {amounts(highest['peak'])} in {highest['time']:%B %Y} ({span}).")
-        )
-    return [*lines, *(Text(each, "caution") for each in part.cautions)]
+    times = part.rows["time"]
+    said = Text(f"From {times.min():%B %Y} to {times.max():%B %Y}, {_growth(part)}.", "answer")
+    return [said, *(Text(each, "caution") for each in part.cautions)]
 
 
 def _growth(part: SeriesOutlook) -> str:
@@ -94,14 +88,14 @@ def _peaks(part: SeriesOutlook) -> Table:
             "Season": f"{row['season'].title()} {row['year']}",
             **_scenario(row),
             "1-in-2": amounts.bare(row["one_in_2"]),
-            **({"1-in-10 weather": amounts.bare(row["one_in_10"])} if any_rare else {}),
-            _RANGE + ", with growth" * (any_rare and not part.scenarios): " to ".join(
-                amounts.each(row[["peak_q10", "peak_q90"]])
-            ),
+            **({"1-in-10": amounts.bare(row["one_in_10"])} if any_rare else {}),
+            _RANGE: " to ".join(amounts.each(row[["peak_q10", "peak_q90"]])),
         }
         for _, row in part.peaks.iterrows()
     ]
-    return table_of(amounts.titled("Seasonal peaks"), rows)
+    return table_of(
+        amounts.titled("Seasonal peaks") + ": 1-in-10 is weather alone, at the expected growth" * any_rare, rows
+    )
 
 
 def _scores(part: SeriesOutlook) -> list[Table]:
@@ -111,16 +105,18 @@ def _scores(part: SeriesOutlook) -> list[Table]:
     shares, errors = scores["mape"].notna().all(), Amounts.of_errors(part.history)
     for measure, same in scores.groupby("measure", sort=False):
         own = same.iloc[0]
-        cells = {
-            "mean of past peaks" if row["model"] == PAST_PEAKS else row["model"]: (
-                decimal(row["mape"], 2) if shares else errors.bare(row["mae"])
-            )
+        cells = dict.fromkeys(map(_rival, scores["model"]), "") | {
+            _rival(row["model"]): (decimal(row["mape"], 2) if shares else errors.bare(row["mae"]))
             for _, row in same.iterrows()
         }
         inside = {f"In {part.model}'s {_RANGE}": percent(own["coverage"])}
-        rows.append({"Of the": _MEASURES[str(measure)].lower(), "Cases": str(own["count"]), **inside, **cells})
+        rows.append({"Of the": _MEASURES[str(measure)].lower(), **cells, "Cases": str(own["count"]), **inside})
     ends = " to ".join(dict.fromkeys(map(str, (issued.min(), issued.max()))))
     return [table_of(f"{'MAPE, %,' if shares else 'MAE'} of outlooks made at the end of {ends}", rows)]
+
+
+def _rival(model: str) -> str:
+    return "mean of past peaks" if model == PAST_PEAKS else model
 
 
 def _overview(part: SeriesOutlook) -> dict[str, str]:

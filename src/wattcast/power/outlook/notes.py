@@ -12,12 +12,15 @@ from wattcast.report.wording import counted, joined, length
 
 _ABOUT_TOMORROW = ("Known ahead:", "Known only up to", "Forecasts of ")
 _SHORT_YEARS = 3
+_MOST_NAMED = 6
 
 
 def on_reading(history: History) -> list[str]:
     unused = [repr(each.name) for each in history.inputs if each.kind != "temperature"]
+    if len(unused) > _MOST_NAMED:
+        unused[_MOST_NAMED - 1 :] = [f"{len(unused) - _MOST_NAMED + 1} more"]
     said = [note for note in history.notes if not note.startswith(_ABOUT_TOMORROW)]
-    return said + [f"Not used, since nothing but temperature is replayed: {', '.join(unused)}."] * bool(unused)
+    return said + [f"Not used, since nothing but temperature is replayed: {joined(unused)}."] * bool(unused)
 
 
 def on_seasons(case: Case, seasons: Sequence[Season], why: str | None) -> list[str]:
