@@ -5,11 +5,28 @@ import re
 import pandas as pd
 
 from wattcast.data.history import History
+from wattcast.data.reading import Source, read
+from wattcast.data.reading.options import FileOptions, Names, check
 from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
 _LEAST_READ = 0.9
 _AMOUNTS = re.compile("revenue|sales|income|margin|profit|cost|energy", re.IGNORECASE)
+
+
+class ExposureOptions(FileOptions, total=False):
+    tz: str | None
+    file_tz: str | None
+    stamps: str | None
+    exclude: Names | None
+
+
+def read_exposure(source: Source, options: ExposureOptions) -> History:
+    check(options, ExposureOptions)
+    history, *others = read(source, **options)
+    if others:
+        raise InputError(f"--exposure {history.source} holds {len(others) + 1} series. Give a file or --target of one.")
+    return history
 
 
 def monthly_totals(history: History) -> tuple["pd.Series[float]", str]:

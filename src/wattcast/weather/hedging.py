@@ -3,7 +3,7 @@
 import calendar
 from typing import Unpack
 
-from wattcast.data.reading import ReadOptions, Source, read
+from wattcast.data.reading import Source
 from wattcast.data.reading.options import Names, listed
 from wattcast.data.reading.stations import read_station
 from wattcast.errors import InputError
@@ -12,7 +12,7 @@ from wattcast.report.saving import Destinations, PathName
 from wattcast.report.wording import counted, joined
 from wattcast.weather import sizing
 from wattcast.weather.contracts import positive
-from wattcast.weather.exposure import monthly_totals
+from wattcast.weather.exposure import ExposureOptions, monthly_totals, read_exposure
 from wattcast.weather.indices import Index
 from wattcast.weather.results.hedged import HedgeResult
 from wattcast.weather.station import Station
@@ -37,7 +37,7 @@ def hedge(
     seed: int = 0,
     jobs: int | None = None,
     device: str = "auto",
-    **reading: Unpack[ReadOptions],
+    **reading: Unpack[ExposureOptions],
 ) -> HedgeResult:
     """The number of monthly futures that most cuts the variance of an exposure, and the risk that they leave.
 
@@ -49,11 +49,7 @@ def hedge(
     Compute.of(seed, jobs, device)
     destinations = Destinations.checked(output, report, source, exposure)
     site, terms = Station(read_station(source, unit=unit, station=station, target=temperature)).for_index(terms)
-    history, *others = read(exposure, **reading)
-    if others:
-        raise InputError(
-            f"--exposure {history.source} holds {len(others) + 1:,} series. Give a file or --target of one."
-        )
+    history = read_exposure(exposure, reading)
     totals, how = monthly_totals(history)
     chosen = chosen or site.active_months(terms)
     table = sizing.surprises(value * totals, site, terms, chosen)

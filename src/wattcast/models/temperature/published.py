@@ -16,7 +16,7 @@ from wattcast.models.temperature.process import Process
 from wattcast.models.temperature.seasons import known
 
 # The paper does not say how its network was trained.
-_ELMAN = Network(layers("linear-elman 73"), Training(steps=300, batch=512, rate=3e-3, schedule="triangle"))
+_ELMAN = Network(layers("linear-elman 73"), Training(steps=150, batch=2048, schedule="triangle"))
 _SLOPES = (1e-6, 0.999)
 
 
