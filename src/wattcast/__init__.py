@@ -12,8 +12,12 @@ if TYPE_CHECKING:
     from wattcast.power.demo import demo
     from wattcast.power.forecast import forecast
     from wattcast.power.inspect import inspect
+    from wattcast.power.monitor import monitor
     from wattcast.power.outlook import outlook
     from wattcast.power.study import study
+    from wattcast.power.train import train
+    from wattcast.store.model_file import load
+    from wattcast.web import serve
 
     __version__: str
 
@@ -25,8 +29,12 @@ __all__ = [
     "direction",
     "forecast",
     "inspect",
+    "load",
+    "monitor",
     "outlook",
+    "serve",
     "study",
+    "train",
     "weather",
 ]
 
@@ -36,6 +44,7 @@ _HOMES = {
     "direction": "markets.direction",
     "forecast": "power.forecast",
     "inspect": "power.inspect",
+    "load": "store.model_file",
     "monitor": "power.monitor",
     "outlook": "power.outlook",
     "serve": "web",

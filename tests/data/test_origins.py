@@ -73,7 +73,6 @@ def test_each_origin_has_its_newest_run_and_a_shift_can_keep_to_forecasts():
     assert at_midnight(origins) == [21, 5.04]
     assert at_midnight(origins.observed()) == [4.8, 5.04]
     assert at_midnight(origins.shifted({"temperature": 1})) == [22, 6.04]
-    assert at_midnight(origins.shifted({"temperature": 1}, forecasts_only=True)[::-1]) == [5.04, 22]
 
 
 def test_an_input_is_used_once_it_has_two_weeks_behind_it():

@@ -1,8 +1,12 @@
 """The one table of tests that every registered model must pass."""
 
 import random
-from dataclasses import dataclass
+import subprocess
+import sys
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -22,6 +26,7 @@ from wattcast.models.contract import Forecast, Static
 from wattcast.models.folds import last_year
 from wattcast.models.networks.tuning import Tuning
 from wattcast.models.registry import MODELS, model_named
+from wattcast.store.model_file import SavedModel, SavedSeries, to_bytes
 
 pytestmark = pytest.mark.usefixtures("quick_networks")
 every_model = pytest.mark.parametrize("name", list(MODELS))
@@ -168,6 +173,29 @@ def test_a_batch_equals_its_origins_one_by_one(name, case):
     for index in (0, 1, 2, 6):
         fitted = fitted.update(origins[index : index + 1])
         np.testing.assert_allclose(numbers(fitted.predict(origins[index + 1 : index + 2]))[0], batch[index + 1], 1e-5)
+
+
+_IN_A_NEW_PROCESS = """
+import sys, numpy as np, wattcast
+from wattcast.data.grid import Grid
+from wattcast.data.origins import Origins
+for path in sys.argv[2:]:
+    [saved] = wattcast.load(path).series
+    numbers = saved.fitted.record.numbers[-1] + np.arange(int(sys.argv[1]))
+    forecast = saved.fitted.predict(Origins(Grid(saved.history), saved.schedule, numbers))
+    np.savez(path, values=forecast.values, quantiles=forecast.quantiles)
+"""
+
+
+def test_every_model_saved_and_loaded_in_a_new_process_gives_the_same_numbers(tmp_path):
+    runs = {}
+    for name, case in product([*MODELS, *TUNED], ["weather runs", "daily"]):
+        origins, fitted, runs[tmp_path / f"{name} {case}"] = clean_run(name, CASES[case])
+        saved = SavedSeries(replace(origins._grid.history, repairs=()), origins.schedule, fitted)
+        (tmp_path / f"{name} {case}").write_bytes(to_bytes(SavedModel(name, {}, (saved,))))
+    subprocess.run([sys.executable, "-c", _IN_A_NEW_PROCESS, str(ORIGINS), *runs], check=True)
+    for path, batch in runs.items():
+        np.testing.assert_allclose(numbers(SimpleNamespace(**np.load(f"{path}.npz"))), batch, 1e-7, err_msg=path.name)
 
 
 @every_model

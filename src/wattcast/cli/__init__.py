@@ -19,6 +19,10 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
+    # LightGBM imports scikit-learn if it can, which takes a second. Only the climate commands need it.
+    if sys.argv[1:2] != ["climate"]:
+        sys.modules["sklearn"] = None  # type: ignore[assignment]
+
     from wattcast.cli.commands import app
 
     status = 0

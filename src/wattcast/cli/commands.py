@@ -70,19 +70,27 @@ def _run(job: str, given: dict[str, Any]) -> None:
         raise typer.Exit(_ALERT)
 
 
+def _files(context: typer.Context, typed: list[str] | None) -> list[str]:
+    """Typer looks up no default for an argument that takes several values."""
+    if not (files := typed or (context.default_map or {}).get(SOURCE.name)):
+        context.fail("Missing argument 'FILE...'.")
+    return files
+
+
 def _parameter(option: Option, **settings: Any) -> Parameter:
     if option == SOURCE:
-        declared = typer.Argument(metavar=option.metavar, help=option.help)
+        declared = typer.Argument(metavar=option.metavar, help=option.help, callback=_files)
     else:
         flags = filter(None, [option.short, option.flag])
         declared = typer.Option(*flags, metavar=option.metavar, help=option.help, show_default=False, **settings)
     kind: Any = option.kind | None
-    default = Parameter.empty if option.required else None
+    default = Parameter.empty if option.required and option != SOURCE else None
     return Parameter(option.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared])
 
 
 def _add(declared: Command, to: typer.Typer) -> None:
-    def command(config: str | None, **given: Any) -> None:
+    def command(**given: Any) -> None:
+        del given[_CONFIG.name]
         _run(declared.name, given)
 
     def configure(context: typer.Context, path: str | None) -> None:

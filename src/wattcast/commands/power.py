@@ -7,10 +7,13 @@ _MODELS = (
     "lstm, gru, bilstm, elman, cnn-lstm or cnn-bilstm"
 )
 _MODEL = Option("model", "NAME", f"One of {_MODELS}.")
-_TIMING = (
+_SCHEDULE = (
     Option("horizon", "DURATION", "How far ahead: 1d, 36h, or a number of steps."),
     Option("gate", "HH:MM", "Issue each day's forecast at this time on the day before."),
     Option("delay", "DURATION", "Withhold the newest readings, as late meters do."),
+)
+_TIMING = (
+    *_SCHEDULE,
     Option("weather_error", "typical|none", "Whether the quantiles allow for error in the coming temperature."),
 )
 
@@ -39,6 +42,20 @@ _FORECAST = (
     Option("for_", "DATE", "The day to forecast, such as 2025-07-31."),
     *_TIMING,
     Option("shift", "COLUMN=+N", "A what-if, such as temperature=+3. May be repeated.", MANY),
+    Option("from_", "MODEL_FILE", "Forecast with a model that train wrote, caught up on newer readings."),
+    Option("fallback", None, "If weather or a part of the model fails, still forecast, marked as degraded.", bool),
+    Option("log", "FILE", "Add the forecast to this log, for monitor to score."),
+)
+
+_TRAIN = (
+    Option("output", "MODEL_FILE", "Where to write the model, such as load.wattcast.", short="-o", required=True),
+    _MODEL,
+    Option("until", "DATE", "The last day to learn from."),
+    *_SCHEDULE,
+    SOURCE,
+    *(option for option in WRITING if option.name != "output"),
+    *READING,
+    *COMPUTE,
 )
 
 _BACKTEST = (
@@ -74,4 +91,5 @@ COMMANDS = (
     Command(
         "study", "Find whether weather helps, and how much history a network needs.", (*_STUDY, *_ON_FILES, *_NETWORK)
     ),
+    Command("train", "Train a model once, and save it for forecast --from.", (*_TRAIN, *_SIZED_NETWORK)),
 )

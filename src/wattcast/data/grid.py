@@ -1,6 +1,7 @@
 """A history on the local clock, where every day has the same slots."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +23,7 @@ class Grid:
     """
 
     history: History
+    shared: dict[Hashable, object] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def step(self) -> Step:
@@ -30,6 +32,11 @@ class Grid:
     @property
     def slots(self) -> int:
         return max(1, DAY // self.step.mean_seconds)
+
+    @property
+    def block(self) -> int:
+        """Horizons are cut into blocks: days, or sevens of longer steps. No forecast uses a later block's inputs."""
+        return self.slots if self.slots > 1 else 7
 
     @property
     def has_days(self) -> bool:

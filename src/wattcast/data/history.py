@@ -1,6 +1,6 @@
 """A checked history: one series and its inputs on a complete grid of instants."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -40,6 +40,9 @@ class Runs:
     values: Floats
     issued: pd.DatetimeIndex | None = None
 
+    def where(self, kept: Bools) -> "Runs":
+        return Runs(self.rows[kept], self.values[kept], None if self.issued is None else self.issued[kept])
+
 
 @dataclass(frozen=True)
 class Input:
@@ -74,3 +77,19 @@ class History:
     benchmark: Floats | None = None
     repairs: tuple[Repair, ...] = ()
     notes: tuple[str, ...] = ()
+
+    def first(self, count: int) -> "History":
+        """As if the file ended after so many rows."""
+        inputs = (
+            replace(each, values=each.values[:count], runs=each.runs and each.runs.where(each.runs.rows < count))
+            for each in self.inputs
+        )
+        return replace(
+            self,
+            times=self.times[:count],
+            actual=self.actual[:count],
+            readings=self.readings[:count],
+            inputs=tuple(inputs),
+            benchmark=None if self.benchmark is None else self.benchmark[:count],
+            repairs=tuple(repair for repair in self.repairs if repair.start <= self.times[count - 1]),
+        )

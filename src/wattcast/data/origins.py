@@ -1,8 +1,9 @@
 """What was known when: a batch of forecast origins, and the only view of the data that a model gets."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from wattcast.data.runs import instants
 from wattcast.data.smoothing import blur
 from wattcast.data.step import NO_TIME, Step, localize
 from wattcast.data.view import View
+
+Value = TypeVar("Value")
 
 FEWEST_DAYS = 14
 
@@ -40,7 +43,6 @@ class Shift:
     name: str
     amounts: Floats
     first: int
-    forecasts_only: bool
 
 
 @dataclass(frozen=True)
@@ -84,12 +86,16 @@ class Origins:
         """The same origins with the inputs as they turned out: what models learn from, afterwards."""
         return replace(self, hindsight=True, shifts=()) if self.uses_forecasts else self
 
-    def shifted(self, changes: Mapping[str, float | Floats], *, forecasts_only: bool = False) -> "Origins":
-        """A what-if. With `forecasts_only`, observations that stand in for forecasts stay as they are."""
-        shifts = (
-            Shift(name, np.atleast_2d(amount), int(self.numbers[0]), forecasts_only) for name, amount in changes.items()
-        )
+    def shifted(self, changes: Mapping[str, float | Floats]) -> "Origins":
+        """A what-if."""
+        shifts = (Shift(name, np.atleast_2d(amount), int(self.numbers[0])) for name, amount in changes.items())
         return replace(self, shifts=(*self.shifts, *shifts))
+
+    def shared(self, key: Hashable, work: Callable[[], Value]) -> Value:
+        """Do once what is the same for every origin and model of a history."""
+        if key not in self._grid.shared:
+            self._grid.shared[key] = work()
+        return cast(Value, self._grid.shared[key])
 
     # The shape of time
 
@@ -133,8 +139,7 @@ class Origins:
 
     @property
     def block(self) -> int:
-        """Horizons are cut into blocks: days, or sevens of longer steps. No forecast uses a later block's inputs."""
-        return self.slots if self.slots > 1 else 7
+        return self._grid.block
 
     @cached_property
     def ends(self) -> Ints:
@@ -204,8 +209,7 @@ class Origins:
         for shift in self.shifts:
             if shift.name == name:
                 amounts = shift.amounts.take(self.numbers - shift.first, axis=0, mode="clip")
-                change = amounts * (self.is_forecast(name) if shift.forecasts_only else 1)
-                view = view.expecting(view.coming + change)
+                view = view.expecting(view.coming + amounts)
         return view
 
     @property

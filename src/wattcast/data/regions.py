@@ -19,6 +19,7 @@ def public_holidays(region: str, years: range) -> holidays.HolidayBase:
         raise InputError(f"--country {region} has no holiday calendar. {choices}.") from None
 
 
+@cache
 def region_of(zone: str) -> str | None:
     """The country that keeps this clock, with its subdivision where the zone is described as just one."""
     zone = _current_name(zone)
@@ -29,6 +30,7 @@ def region_of(zone: str) -> str | None:
     return None
 
 
+@cache
 def zone_of(region: str) -> str | None:
     """A clock that people in the region live by. It only dates daylight saving, and never moves a time."""
     country, _, subdivision = region.partition("-")

@@ -78,10 +78,13 @@ class View:
 
         return View.merge([self, other], either)
 
-    def smoothed(self, half_life: float) -> "View":
-        """An exponentially weighted mean that runs from the past on into what each origin expected."""
+    def smoothed(self, half_life: float, alike: "View | None" = None) -> "View":
+        """An exponentially weighted mean that runs from the past on into what each origin expected.
+
+        `alike` is the result for another view with the same past.
+        """
         keep = 0.5 ** (1 / half_life)
-        past = discounted_mean(self._past, keep)
+        past = discounted_mean(self._past, keep) if alike is None else alike._past
         if self._expected is None:
             return replace(self, _past=past)
         start = np.where(self.cuts > 0, past[np.clip(self.cuts, 1, len(past)) - 1], np.nan)

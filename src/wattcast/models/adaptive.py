@@ -1,13 +1,13 @@
 """Adaptive regression: one for each slot of the day, relearned with every outcome."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from wattcast.data.origins import Origins
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Fitted, Forecast
 from wattcast.models.panel import Panel
-from wattcast.models.regressions import Design, Regressions
+from wattcast.models.regressions import Regressions
 from wattcast.models.scales import Scales
 from wattcast.models.terms import lagged_terms, structural_terms
 
@@ -29,22 +29,20 @@ class Adaptive:
         return "regression on recent load" if self.lags else "regression on calendar and weather"
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedAdaptive":
-        terms = lagged_terms if self.lags else structural_terms
         regressions = Regressions.starting(origins, self.keep)
-        blank = FittedAdaptive(Forecast.blank(origins), Scales.learn(origins), terms, regressions)
+        blank = FittedAdaptive(Forecast.blank(origins), Scales.learn(origins), self.lags, regressions)
         return blank.advance([origins[-self.recorded_days * origins.per_cycle :]])[0]
 
 
 @dataclass(frozen=True)
 class FittedAdaptive(Fitted):
     scales: Scales
-    terms: Callable[[Panel], Design]
+    lags: bool
     regressions: Regressions
 
     def advance(self, views: Sequence[Origins]) -> tuple["FittedAdaptive", list[Forecast]]:
-        regressions, values, leverages = self.regressions.advance(
-            views, lambda part: self.terms(Panel(part, self.scales))
-        )
+        terms = lagged_terms if self.lags else structural_terms
+        regressions, values, leverages = self.regressions.advance(views, lambda part: terms(Panel(part, self.scales)))
         to_unit = Panel(views[0], self.scales).to_unit
         forecasts = [
             replace(Forecast.of(views[0], to_unit(value)), doubt=leverage)

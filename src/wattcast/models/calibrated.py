@@ -10,7 +10,7 @@ from wattcast.data.history import Floats
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import discounted_sum
 from wattcast.models.compute import Compute, one_blas_thread
-from wattcast.models.contract import Fitted, Forecast, Model, Wrapper
+from wattcast.models.contract import Fitted, Forecast, LeftOut, Model, Wrapper
 from wattcast.models.error_scale import ErrorScale
 from wattcast.models.folds import last_year
 from wattcast.models.scales import Scales
@@ -55,17 +55,27 @@ class Calibrated(Wrapper):
 
 @dataclass(frozen=True)
 class FittedCalibrated(Fitted):
-    """Unlike other records, this one holds the forecasts as issued: their errors include the weather's."""
+    """Unlike other records, this one holds the forecasts as issued: their errors include the weather's.
+
+    The temperatures of origins before number `observed_before` count as forecasts only where they are marked so.
+    """
 
     record: Distribution
     inner: Fitted
     scales: Scales
     weather_error: WeatherError | None
     all_weather_forecast: bool
+    observed_before: int | None = None
 
     @property
-    def left_out(self) -> tuple[Model, ...]:
+    def left_out(self) -> tuple[LeftOut, ...]:
         return self.inner.left_out
+
+    def resumed_at(self, origin: Origins, weather_errors: WeatherErrors) -> "FittedCalibrated":
+        """For a forecast some days after the fit. The weather of the days in between has been observed by then."""
+        weather_error, everywhere = None if weather_errors == "none" else self.weather_error, weather_errors == "all"
+        number = int(origin.numbers[0])
+        return replace(self, weather_error=weather_error, all_weather_forecast=everywhere, observed_before=number)
 
     def predict(self, origins: Origins) -> Distribution:
         return cast(Distribution, super().predict(origins))
@@ -89,8 +99,8 @@ class FittedCalibrated(Fitted):
         )
         return replace(self, record=record, inner=inner), [shifted.pop(0) if view.shifts else issued for view in views]
 
-    def sample(self, origins: Origins, count: int, seed: int) -> tuple[Distribution, Floats]:
-        """Forecasts with `[origin, path, lead]` paths: the last year's whole errors, of either sign, scaled to each."""
+    def sample(self, origins: Origins, count: int, seed: int) -> tuple["FittedCalibrated", Distribution, Floats]:
+        """The model moved on, its forecasts, and `[origin, path, lead]` paths: last year's whole errors, rescaled."""
         moved, forecasts = self.advance(self._views(origins))
         forecast = forecasts[-1].at(origins.numbers)
         past = origins.since(moved.record.numbers[0])
@@ -102,10 +112,13 @@ class FittedCalibrated(Fitted):
             known = whole[whole < past.settled[number - past.numbers[0], -1]][-365 * origins.per_cycle :]
             drawn = errors[random.choice(known, count)] if len(known) else random.logistic(0, 0.72, paths[0].shape)
             paths[index] = np.nan_to_num(drawn) * random.choice([-1, 1], (count, 1))
-        return forecast, self._spread(origins, forecast.values[:, None], forecast.scale[:, None] * paths)
+        return moved, forecast, self._spread(origins, forecast.values[:, None], forecast.scale[:, None] * paths)
 
     def _either_way(self, view: Origins) -> list[Origins]:
-        return self.weather_error.either_way(view, self.all_weather_forecast) if self.weather_error else []
+        everywhere = np.full(len(view), self.all_weather_forecast)
+        if self.observed_before is not None:
+            everywhere &= view.numbers >= self.observed_before
+        return self.weather_error.either_way(view, everywhere) if self.weather_error else []
 
     def _scale(self, view: Origins, forecasts: list[Forecast], error_scale: ErrorScale) -> Distribution:
         forecast, *others = forecasts

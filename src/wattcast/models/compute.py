@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -51,7 +52,9 @@ class Compute:
         if self.jobs == 1 or len(items) == 1:
             return [function(item) for item in items]
         with ThreadPoolExecutor(len(items)) as pool:
-            return list(pool.map(function, items))
+            return list(
+                pool.map(lambda context, item: context.run(function, item), [copy_context() for _ in items], items)
+            )
 
     @contextmanager
     def core(self) -> Iterator[None]:

@@ -48,7 +48,20 @@ class Forecast:
         """These forecasts up to where `later` begins, and then those."""
         rows = np.searchsorted(self.numbers, later.numbers[0])
         names = [field.name for field in fields(self)]
-        return type(self)(*(np.concatenate([getattr(self, name)[:rows], getattr(later, name)]) for name in names))
+        both = type(self)(*(np.concatenate([getattr(self, name)[:rows], getattr(later, name)]) for name in names))
+        # Forecasting an origin again does not undo having been trained on its outcome.
+        again = slice(rows, min(len(self.numbers) - 1, len(both.numbers)) if len(self.numbers) else 0)
+        both.unseen[again] &= self.unseen[again]
+        return both
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A model that has no part in a blend: it `needs` a longer history, or else met this `failure`."""
+
+    name: str
+    needs: int = 0
+    failure: str | None = None
 
 
 @dataclass(frozen=True)
@@ -62,12 +75,12 @@ class Fitted(ABC):
         """Walk on from the record's last origin, adapting to each outcome as it becomes known.
 
         The views are the same consecutive origins under different inputs, and each gets a forecast. The first
-        has the inputs as observed, and alone is learned from and recorded.
+        has the inputs as observed, and alone is learned from and recorded. After a revision of the data, the walk
+        may begin earlier in the record.
         """
 
     @property
-    def left_out(self) -> tuple["Model", ...]:
-        """The models that would have had a part in this one, given a longer history."""
+    def left_out(self) -> tuple[LeftOut, ...]:
         return ()
 
     def predict(self, origins: Origins) -> Forecast:

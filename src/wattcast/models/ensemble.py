@@ -1,17 +1,21 @@
 """An online blend, weighted by the members' recent errors on outcomes that they were not trained on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
 from wattcast.data.history import Floats
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import discounted_sum
+from wattcast.models import failures
 from wattcast.models.compute import Compute
-from wattcast.models.contract import Fitted, Forecast, Model
+from wattcast.models.contract import Fitted, Forecast, LeftOut, Model
 from wattcast.models.folds import last_year
 from wattcast.models.scales import Transform
+
+Done = TypeVar("Done")
 
 
 @dataclass(frozen=True)
@@ -41,13 +45,16 @@ class Ensemble:
     def fit(self, origins: Origins, compute: Compute) -> "FittedEnsemble":
         days = origins.days_read - origins.reach
         chosen = [(member, model) for member in self.members if (model := member.supported_by(days))]
-        left_out = tuple(member.models[0] for member in self.members if member.models[0].needs > days)
-        fitted = compute.map(lambda each: each[1].fit(origins, compute), chosen)
-        priors = np.array([(member.weight, member.holiday_weight) for member, _ in chosen])
-        prior, holiday_prior = (priors / priors.sum(axis=0)).T
+        short = [member.models[0] for member in self.members if member.models[0].needs > days]
+        names = [model.name for _, model in chosen]
+        kept, fitted, failed = _surviving(lambda place: chosen[place][1].fit(origins, compute), names, compute)
+        left_out = (*(LeftOut(model.name, model.needs) for model in short), *failed)
+        priors = np.array([(member.weight, member.holiday_weight) for member, _ in chosen])[kept]
+        prior, holiday_prior = _shares(priors)
         blank = FittedEnsemble(
             Forecast.blank(origins),
             fitted,
+            [names[place] for place in kept],
             prior,
             holiday_prior,
             Transform.learn(origins.readings.so_far()),
@@ -61,19 +68,32 @@ class Ensemble:
 @dataclass(frozen=True)
 class FittedEnsemble(Fitted):
     members: list[Fitted]
+    names: list[str]
     prior: Floats
     holiday_prior: Floats
     transform: Transform
-    unsupported: tuple[Model, ...]
+    absent: tuple[LeftOut, ...]
     compute: Compute
 
     @property
-    def left_out(self) -> tuple[Model, ...]:
-        return self.unsupported
+    def left_out(self) -> tuple[LeftOut, ...]:
+        return self.absent
 
     def advance(self, views: Sequence[Origins]) -> tuple["FittedEnsemble", list[Forecast]]:
-        members, forecasts = zip(*self.compute.map(lambda member: member.advance(views), self.members), strict=True)
-        return self.blend(views[0], list(members), forecasts)
+        def advanced(place: int) -> tuple[Fitted, Sequence[Forecast]]:
+            member, forecasts = self.members[place].advance(views)
+            if failures.tolerated.get() and not all(np.isfinite(each.values[-1]).all() for each in forecasts):
+                raise ArithmeticError("its forecast is not a number")
+            return member, forecasts
+
+        kept, results, failed = _surviving(advanced, self.names, self.compute)
+        members, forecasts = zip(*results, strict=True)
+        if not failed:
+            return self.blend(views[0], list(members), forecasts)
+        prior, holiday_prior = _shares(np.column_stack([self.prior, self.holiday_prior])[kept])
+        names, absent = [self.names[place] for place in kept], (*self.absent, *failed)
+        rest = replace(self, names=names, prior=prior, holiday_prior=holiday_prior, absent=absent)
+        return rest.blend(views[0], list(members), forecasts)
 
     def blend(
         self, seen: Origins, members: list[Fitted], forecasts: Sequence[Sequence[Forecast]]
@@ -113,3 +133,31 @@ class FittedEnsemble(Fitted):
         weights = np.maximum(toward + even * ((1 - toward.sum(-1)) / even.sum(-1))[..., None], 0)
         blend: Floats = weights / weights.sum(axis=-1, keepdims=True)
         return blend
+
+
+def _surviving(
+    work: Callable[[int], Done], names: list[str], compute: Compute
+) -> tuple[list[int], list[Done], list[LeftOut]]:
+    """The places and results of the members that do their work, and those that fail at it, if that is tolerated."""
+
+    def attempt(place: int) -> Done | Exception:
+        try:
+            return work(place)
+        except Exception as error:
+            if not failures.tolerated.get():
+                raise
+            return error
+
+    outcomes = dict(enumerate(compute.map(attempt, range(len(names)))))
+    errors = {place: each for place, each in outcomes.items() if isinstance(each, Exception)}
+    done = {place: each for place, each in outcomes.items() if not isinstance(each, Exception)}
+    if not done:
+        raise errors[0]
+    failed = [LeftOut(names[place], failure=failures.described(names[place], each)) for place, each in errors.items()]
+    return list(done), list(done.values()), failed
+
+
+def _shares(priors: Floats) -> Floats:
+    """Ordinary and holiday weights that each sum to 1. Where no member has a holiday weight, the ordinary serve."""
+    priors = priors if priors[:, 1].any() else priors[:, [0, 0]]
+    return (priors / priors.sum(axis=0)).T

@@ -1,6 +1,6 @@
 """The quantities that models build their inputs from, for each origin and lead."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -146,7 +146,9 @@ class Panel(Lags):
 
     @cached_property
     def _felt(self) -> dict[int, View]:
-        return {hours: self.smoothed(self._damped, hours) for hours in (3, 12, 48)}
+        mixture = self.scales.temperature
+        key = mixture.names, mixture.weights.tobytes(), mixture.stand_ins.tobytes(), self.scales.familiar
+        return {hours: self.smoothed(self._damped, hours, key) for hours in (3, 12, 48)}
 
     @cached_property
     def cooling_and_heating(self) -> list[View]:
@@ -167,8 +169,11 @@ class Panel(Lags):
         now, hottest, coldest = undamped.at(self.now), undamped.highest(), undamped.lowest()
         return np.nan_to_num(np.maximum(now - hottest[:, None], coldest[:, None] - now)).clip(0, 5)
 
-    def smoothed(self, view: View, hours: float) -> View:
-        return view.smoothed(hours * 3600 / self.origins.step.mean_seconds)
+    def smoothed(self, view: View, hours: float, key: Hashable = None) -> View:
+        """Views with the same `key` have the same past, which is smoothed once."""
+        half_life = hours * 3600 / self.origins.step.mean_seconds
+        past = self.origins.shared((key, hours), lambda: view.smoothed(half_life)) if key else None
+        return view.smoothed(half_life, past)
 
     def near(self, view: View, positions: Ints, hours: float) -> Floats:
         """An input some hours from each position, but no later than the cell's block."""
@@ -193,7 +198,8 @@ class Panel(Lags):
     @cached_property
     def days(self) -> DayKinds:
         origins, scales = self.origins, self.scales
-        return DayKinds.of(origins.calendar, scales.holiday_names, origins.has_days, scales.summer_usual)
+        settings = scales.holiday_names, origins.has_days, scales.summer_usual
+        return origins.shared((DayKinds, *settings), lambda: DayKinds.of(origins.calendar, *settings))
 
     @property
     def day_share(self) -> Floats:

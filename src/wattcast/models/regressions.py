@@ -51,15 +51,17 @@ class Design:
 
 @dataclass(frozen=True)
 class Regressions:
-    """`moments`, by time of day and lead, hold all that came before day number `resume`; at first, nothing."""
+    """`moments`, by time of day and lead, hold the days from number `first` to just before `resume`."""
 
     keep: float
+    first: int
     resume: int
     moments: dict[tuple[int, int], Moments] = field(default_factory=dict)
 
     @classmethod
     def starting(cls, origins: Origins, keep: float) -> "Regressions":
-        return cls(keep, int(origins.numbers[0]) // origins.per_cycle)
+        first = int(origins.numbers[0]) // origins.per_cycle
+        return cls(keep, first, first)
 
     def advance(
         self, views: Sequence[Origins], design: Callable[[Origins], Design]
@@ -67,6 +69,8 @@ class Regressions:
         """Learn from the first view; return `[view, origin, lead]` predictions and leverages."""
         seen = views[0]
         daily = seen.per_cycle
+        if self.moments and self.resume > self.first and not self._known_to_first(seen):
+            return Regressions(self.keep, self.first, self.first).advance(views, design)
         walk = seen.since(self.resume * daily)
         settled = walk.settled[[-len(seen), -1]].min(axis=1)
         begin, resume = map(int, walk.numbers[settled] // daily // BLOCK * BLOCK)
@@ -83,6 +87,12 @@ class Regressions:
                 if asked.any():
                     results[:, :, asked, first : first + len(leads)] = result[:, :, -asked.sum() :]
         return replace(self, resume=resume, moments=moments), results[0], results[1]
+
+    def _known_to_first(self, seen: Origins) -> bool:
+        """Whether the first origin knew all that the moments hold. A walk that goes back over revised days may not."""
+        learned = self.resume * seen.per_cycle - 1
+        pair = replace(seen, numbers=np.array([learned, seen.numbers[0]]))
+        return bool(learned < seen.numbers[0] and pair.settled[-1].all())
 
     def _run(
         self,

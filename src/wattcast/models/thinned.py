@@ -9,7 +9,7 @@ from wattcast.data.history import Floats, Ints
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import discounted_mean
 from wattcast.models.compute import Compute
-from wattcast.models.contract import Fitted, Forecast, Model, Wrapper
+from wattcast.models.contract import Fitted, Forecast, LeftOut, Model, Wrapper
 from wattcast.models.folds import last_year
 from wattcast.models.scales import Transform
 
@@ -46,7 +46,7 @@ class FittedThinned(Fitted):
     transform: Transform
 
     @property
-    def left_out(self) -> tuple[Model, ...]:
+    def left_out(self) -> tuple[LeftOut, ...]:
         return self.inner.left_out
 
     def advance(self, views: Sequence[Origins]) -> tuple["FittedThinned", list[Forecast]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +20,23 @@ if TYPE_CHECKING:
     import lightgbm
 
 _SHARED_ABOVE = 10_000
+
+
+@dataclass(frozen=True)
+class Grove:
+    """Boosted trees in LightGBM's own text format."""
+
+    text: str
+
+    @cached_property
+    def _booster(self) -> "lightgbm.Booster":
+        import lightgbm
+
+        return lightgbm.Booster(model_str=self.text)
+
+    def predict(self, features: Floats) -> Floats:
+        values = self._booster.predict(features.reshape(-1, features.shape[-1]), num_threads=1)
+        return np.asarray(values).reshape(features.shape[:-1])
 
 
 @dataclass(frozen=True)
@@ -59,17 +77,18 @@ class Trees:
             "verbosity": -1,
         }
 
-        def train(cells: Bools, seed: int) -> "lightgbm.Booster":
+        def train(cells: Bools, seed: int) -> Grove:
             if cells.sum() > _SHARED_ABOVE:
                 # Neighbouring slots say much the same, so each copy takes one colour of a chessboard.
                 cells = cells & (np.indices(cells.shape).sum(axis=0) % 2 == seed % 2)
             weights = np.where(cells & learnable, 1 / (1 + record.doubt), 0)
             rows = lightgbm.Dataset(features[cells], errors[cells] / size, weight=weights[cells] + 1e-9)
-            return lightgbm.train({**settings, "seed": seed % 2**31}, rows, self.rounds)
+            booster = lightgbm.train({**settings, "seed": seed % 2**31}, rows, self.rounds, keep_training_booster=True)
+            return Grove(booster.model_to_string())
 
         folds = Folds.train(panel.origins, panel.trainable, compute, train)
         recent = last_year(panel.origins)
-        change, unseen = folds.hindcast(recent, lambda booster: _predict(booster, features[-len(recent) :]), compute)
+        change, unseen = folds.hindcast(recent, lambda grove: grove.predict(features[-len(recent) :]), compute)
         hindcast = _changed(record.at(recent.numbers), size * change, base)
         return FittedTrees(replace(hindcast, unseen=unseen), base, folds, size, compute)
 
@@ -77,7 +96,7 @@ class Trees:
 @dataclass(frozen=True)
 class FittedTrees(Fitted):
     base: FittedAdaptive
-    folds: "Folds[lightgbm.Booster]"
+    folds: Folds[Grove]
     size: float
     compute: Compute
 
@@ -87,16 +106,11 @@ class FittedTrees(Fitted):
 
         def improve(view: Origins, forecast: Forecast) -> Forecast:
             features = _features(Panel(view, base.scales), forecast, recent)
-            change = self.folds.mean(lambda booster: _predict(booster, features), self.compute)
+            change = self.folds.mean(lambda grove: grove.predict(features), self.compute)
             return _changed(forecast, self.size * change, base)
 
         forecasts = list(map(improve, views, plain))
         return replace(self, record=self.record.then(forecasts[0]), base=base), forecasts
-
-
-def _predict(booster: "lightgbm.Booster", features: Floats) -> Floats:
-    values = booster.predict(features.reshape(-1, features.shape[-1]), num_threads=1)
-    return np.asarray(values).reshape(features.shape[:-1])
 
 
 def _changed(forecast: Forecast, change: Floats, base: FittedAdaptive) -> Forecast:

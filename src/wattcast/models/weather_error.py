@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wattcast.data.history import Floats
+from wattcast.data.history import Bools, Floats
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import discounted_sum, mean_of_present
 from wattcast.data.step import DAY
@@ -63,12 +63,13 @@ class WeatherError:
         prior = _DAYS_OF_PRIOR * origins.per_cycle
         return np.sqrt((total + prior * self.typical**2) / (count + prior)), bool(count[-1].mean() > prior)
 
-    def either_way(self, origins: Origins, everywhere: bool) -> list[Origins]:
-        """These origins with their forecast temperatures one standard error higher, and lower; none if none is."""
-        if not everywhere and not any(origins.is_forecast(name).any() for name in self.stations):
+    def either_way(self, origins: Origins, everywhere: Bools) -> list[Origins]:
+        """These origins with their forecast temperatures one standard error higher, and lower; none if none is.
+
+        For the origins marked `everywhere`, every coming temperature is a forecast.
+        """
+        wrong = {name: origins.is_forecast(name) | everywhere[:, None] for name in self.stations}
+        if not any(each.any() for each in wrong.values()):
             return []
-        sizes, _ = self.sizes(origins)
-        return [
-            origins.shifted(dict.fromkeys(self.stations, sign * _LASTING_SHARE * sizes), forecasts_only=not everywhere)
-            for sign in (1, -1)
-        ]
+        sizes = _LASTING_SHARE * self.sizes(origins)[0]
+        return [origins.shifted({name: sign * sizes * each for name, each in wrong.items()}) for sign in (1, -1)]

@@ -1,17 +1,14 @@
 """Networks on a lookback window. One step ahead, our default is a pair, of which one starts from a ridge's forecast."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wattcast.data.history import Floats
 from wattcast.models.networks.settings import Network, Training, layers
+from wattcast.models.networks.trained import TrainedNetwork
 from wattcast.models.networks.windows import Windows
 from wattcast.models.ridge import Ridge
-
-if TYPE_CHECKING:
-    from wattcast.models.networks.fitting import TrainedNetwork
 
 MOST_STEPS = 1200
 
@@ -34,7 +31,7 @@ class OverRidge:
 
     ridge: Ridge
     size: float
-    network: "TrainedNetwork"
+    network: TrainedNetwork
 
     @classmethod
     def fit(cls, network: Network, windows: Windows, targets: Floats, seed: int, device: str) -> "OverRidge":
@@ -55,7 +52,7 @@ class OverRidge:
 class WindowNetworks:
     """A network alone finds what a line cannot, but is less exact than one and lost at a level that it has not seen."""
 
-    plain: "TrainedNetwork"
+    plain: TrainedNetwork
     over_ridge: OverRidge | None
 
     @classmethod

@@ -2,46 +2,43 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
-import pandas as pd
 
 from wattcast.data.history import WEATHER_KINDS
-from wattcast.data.origins import Origins
 from wattcast.data.reading import Source, read
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
-from wattcast.evaluation.rolling import Instants, fit_before
 from wattcast.evaluation.timing import Duration
-from wattcast.models.calibrated import Calibrated, FittedCalibrated
+from wattcast.models import failures
 from wattcast.models.compute import Compute
-from wattcast.models.networks.tuning import Tuning
-from wattcast.models.panel import Panel
-from wattcast.models.registry import RECURRENT, model_named
 from wattcast.power import live, notes
-from wattcast.power.drivers import drivers
-from wattcast.power.options import ModelOptions, network_and_reading
-from wattcast.power.peaks import peaks_of
+from wattcast.power.issuing import issue
+from wattcast.power.options import ModelOptions, chosen_model, network_and_reading
 from wattcast.power.results import ForecastResult
-from wattcast.power.series_results import SeriesForecast
+from wattcast.power.saved import Resumed, resume, with_remembered
 from wattcast.power.track_record import with_track_records
 from wattcast.report.saving import Destinations, PathName
-
-_PATHS = 2000
+from wattcast.store.log import Entry, ForecastLog
+from wattcast.store.model_file import SavedModel, load
 
 
 def forecast(
     source: Source,
     *,
-    model: str = "auto",
+    model: str | None = None,
+    from_: PathName | SavedModel | None = None,
     for_: str | date | None = None,
     horizon: Duration | None = None,
     gate: str | None = None,
     delay: Duration | None = None,
     shift: Names | Mapping[str, float] | None = None,
     weather_error: str | None = None,
+    fallback: bool = False,
+    log: PathName | None = None,
     output: PathName | None = None,
     report: PathName | None = None,
     seed: int = 0,
@@ -50,67 +47,34 @@ def forecast(
     **options: Unpack[ModelOptions],
 ) -> ForecastResult:
     """Forecast the rows at the end that have inputs and an empty target, or else the day after the last reading."""
-    name = model.strip().lower()
-    network, reading = network_and_reading(options)
-    tuning = Tuning.of(network)
-    chosen = model_named(name, notes.weather_errors(weather_error, "all"), tuning)
-    tuning.check([name], RECURRENT)
+    if log is not None and shift:
+        raise InputError("--log cannot apply to a what-if, which would be scored as a forecast. Leave out --shift.")
     compute = Compute.of(seed, jobs, device)
-    destinations = Destinations.checked(output, report, source, reading.get("weather"))
-    plans, shifts, parts = [], [], []
+    sources = source, options.get("weather"), from_
+    destinations = Destinations.checked(output, report, *sources, log)
+    book = None if log is None else ForecastLog.checked(log, *sources, output, report)
+    saved = from_ if from_ is None or isinstance(from_, SavedModel) else load(from_, jobs=jobs)
+    given: dict[str, Any] = {"model": model, "gate": gate, **options}
+    given = given if saved is None else with_remembered(saved, given)
+    model, gate = given.pop("model"), given.pop("gate", None)
+    network, reading = network_and_reading(given)
+    name, chosen = chosen_model(model or "auto", weather_error, network)
+    starts, shifts, parts = [], [], []
     for history in read(source, **reading):
         with notes.naming(history):
-            plans.append(plan := live.plan(history, for_, horizon, gate, delay))
-            shifts.append(_shifts(shift, plan, name))
-            notes.check_weather_error(weather_error, plan.origin)
-    for plan, changes in zip(plans, shifts, strict=True):
-        with notes.naming(plan.grid.history):
-            parts.append(_forecast_series(plan, name, chosen, changes, compute))
+            asked = for_, horizon, gate, delay, fallback
+            starts.append(resume(saved, history, *asked) if saved else Resumed(live.plan(history, *asked)))
+            shifts.append(_shifts(shift, starts[-1].plan, name))
+            notes.check_weather_error(weather_error, starts[-1].plan.origin)
+    for start, changes in zip(starts, shifts, strict=True):
+        with notes.naming(start.plan.grid.history), failures.tolerating(fallback):
+            parts.append(issue(start, name, chosen, changes, compute))
+    if book:
+        logged = book.append([Entry(part.history, part.rows, part.degraded) for part in parts])
+        parts = [replace(part, notes=[*part.notes, logged]) for part in parts]
     if destinations.report:
-        parts = with_track_records(parts, plans, gate, weather_error, network, compute)
+        parts = with_track_records(parts, [start.plan for start in starts], gate, weather_error, network, compute)
     return ForecastResult(parts).saved(destinations)
-
-
-def _forecast_series(
-    plan: live.Live, name: str, model: Calibrated, shifts: dict[str, float], compute: Compute
-) -> SeriesForecast:
-    history, instants = plan.grid.history, Instants(plan.grid, plan.origin)
-    fitted = fit_before(name, model, plan.origin, compute)
-    origin = plan.origin.shifted(shifts)
-    predicted, paths = fitted.sample(origin, _PATHS, compute.seed)
-    values = instants.pick(predicted.values)
-
-    peaks = peak_hours = what_if = pd.DataFrame()
-    if history.step.sub_daily:
-        peaks, peak_hours = peaks_of(instants.time, paths[0][:, instants.lead])
-    if shifts:
-        unshifted = instants.pick(fitted.predict(plan.origin).values)
-        what_if = pd.DataFrame({"time": instants.time, "forecast": values, "unshifted": unshifted})
-    parts = {
-        cause.replace(" ", "_"): part[instants.lead] for cause, part in drivers(origin, predicted.values[0]).items()
-    }
-    extreme = np.broadcast_to(Panel(origin, fitted.scales).beyond_history > 0, origin.cells.shape)
-    beyond = list(instants.time[extreme[0, instants.lead]].tz_localize(None).normalize().unique())
-    return SeriesForecast(
-        history=history,
-        rows=instants.table(name, values, instants.pick(predicted.quantiles)),
-        notes=[
-            *history.notes,
-            *notes.on_holidays(plan.grid),
-            *plan.notes,
-            *notes.on_new_inputs(plan.origin),
-            *_peak_notes(instants),
-            *notes.on_short_history(name, fitted, plan.grid),
-            *_weather_notes(fitted, plan.origin, shifts, beyond),
-        ],
-        model=name,
-        peaks=peaks,
-        peak_hours=peak_hours,
-        drivers=pd.DataFrame({"time": instants.time, **parts, "forecast": values}),
-        beyond_history=beyond,
-        shifts=shifts,
-        what_if=what_if,
-    )
 
 
 def _shifts(shift: Names | Mapping[str, float] | None, plan: live.Live, model: str) -> dict[str, float]:
@@ -141,32 +105,3 @@ def _shifts(shift: Names | Mapping[str, float] | None, plan: live.Live, model: s
             )
         shifts |= {column.name: amount for column in found}
     return shifts
-
-
-def _peak_notes(instants: Instants) -> list[str]:
-    days = instants.time[~instants.in_whole_day].strftime("%Y-%m-%d").unique()
-    return [f"Only part of {day} is forecast, so its peak is the highest of those hours." for day in days]
-
-
-def _weather_notes(
-    fitted: FittedCalibrated, origin: Origins, shifts: dict[str, float], beyond: list[pd.Timestamp]
-) -> list[str]:
-    sentences = []
-    if error := fitted.weather_error:
-        (sizes,), measured = error.sizes(origin)
-        basis = "measured on its past forecasts" if measured else "typical for this climate"
-        span = " to ".join(dict.fromkeys(f"{size:.1f}" for size in (sizes.min(), sizes.max())))
-        sentences.append(
-            f"The quantiles allow for an error in the coming temperature of {span} degrees, {basis}. "
-            "--weather-error none leaves it out."
-        )
-    if shifts:
-        changes = ", ".join(f"{name} {amount:+g}" for name, amount in shifts.items())
-        sentences.append(f"This is a what-if, with {changes} from the issue time on.")
-    if beyond:
-        days = ", ".join(f"{day:%Y-%m-%d}" for day in beyond)
-        sentences.append(
-            f"The temperature on {days} is beyond anything in the history: the forecast extrapolates, "
-            "and its quantiles are wider."
-        )
-    return sentences

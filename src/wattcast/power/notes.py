@@ -53,9 +53,9 @@ def on_holidays(grid: Grid) -> list[str]:
 
 
 def on_short_history(name: str, fitted: FittedCalibrated, grid: Grid) -> list[str]:
-    if not fitted.left_out:
+    if not (short := [model for model in fitted.left_out if not model.failure]):
         return []
-    parts = "; ".join(f"the {model.name} (needs {model.needs} {_cycles(grid)})" for model in fitted.left_out)
+    parts = "; ".join(f"the {model.name} (needs {model.needs} {_cycles(grid)})" for model in short)
     return [f"The history is short, so {name} leans on its regressions and leaves out: {parts}."]
 
 

@@ -1,17 +1,19 @@
 """What the jobs return: tables over all series, and the ways to show and save them."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 import pandas as pd
 
-from wattcast.power.layouts import backtest, forecast, inspection, study
+from wattcast.power.layouts import backtest, forecast, inspection, study, training
 from wattcast.power.series_results import SeriesBacktest, SeriesForecast, SeriesResult, SeriesStudy
 from wattcast.report.export import records
 from wattcast.report.parts import Line, Page
 from wattcast.report.result import Result
+from wattcast.store.model_file import FORMAT, SavedModel
 
 Part = TypeVar("Part", bound=SeriesResult)
 
@@ -129,6 +131,11 @@ class ForecastResult(SeriesResults[SeriesForecast]):
         return self._stacked("what_if")
 
     @property
+    def degraded(self) -> list[str]:
+        """What the forecast had to do without; empty for a full one."""
+        return _by_series(self.series, lambda part: part.degraded)
+
+    @property
     def track_record(self) -> BacktestResult | None:
         """The backtest that a report shows."""
         found = [part.track_record for part in self.series if part.track_record]
@@ -145,6 +152,8 @@ class ForecastResult(SeriesResults[SeriesForecast]):
         return {
             "model": self.series[0].model,
             "forecast": records(self.rows),
+            "degraded": bool(self.degraded),
+            "degraded_because": self.degraded,
             **self._records("peaks", "peak_hours", "drivers", "what_if"),
             "shifts": {name: amount for part in self.series for name, amount in part.shifts.items()},
             "beyond_history": sorted({f"{day:%Y-%m-%d}" for part in self.series for day in part.beyond_history}),
@@ -155,11 +164,7 @@ class ForecastResult(SeriesResults[SeriesForecast]):
 class StudyResult(SeriesResults[SeriesStudy]):
     @property
     def verdict(self) -> list[str]:
-        return [
-            f"{part.history.series}: {sentence}" if part.history.series else sentence
-            for part in self.series
-            for sentence in study.verdict(part)
-        ]
+        return _by_series(self.series, study.verdict)
 
     @property
     def comparisons(self) -> pd.DataFrame:
@@ -185,3 +190,27 @@ class StudyResult(SeriesResults[SeriesStudy]):
 
     def _details(self) -> dict[str, Any]:
         return {"verdict": self.verdict, "scores": records(self.rows), **self._records("comparisons", "each_input")}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class TrainResult(SeriesResults[SeriesResult]):
+    """`model` can be given to `forecast` as `from_`."""
+
+    model: SavedModel
+    path: Path | None
+
+    def summary(self) -> list[Line]:
+        return training.summary(self.series, self.path)
+
+    def page(self) -> Page:
+        return training.page(self.series, self.path)
+
+    def _details(self) -> dict[str, Any]:
+        file = self.path and str(self.path)
+        return {"model": self.model.model, "file": file, "format": FORMAT, "trained": records(self.rows)}
+
+
+def _by_series(parts: Sequence[Part], sentences: Callable[[Part], Iterable[str]]) -> list[str]:
+    return [
+        f"{part.history.series}: {each}" if part.history.series else each for part in parts for each in sentences(part)
+    ]

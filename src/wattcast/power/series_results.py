@@ -1,6 +1,8 @@
 """What the jobs find for one series."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import pandas as pd
@@ -45,18 +47,25 @@ class SeriesForecast(SeriesResult):
 
     `drivers` has, for each time, `ordinary` and the parts that add up from it to `forecast`.
     `beyond_history` lists the days hotter or colder than any in the history.
+    `degraded` says what the forecast had to do without.
     For a report, `track_record` is a backtest under the same conditions, or else `why_no_track_record` says why not.
     """
 
     model: str
     peaks: pd.DataFrame
     peak_hours: pd.DataFrame
-    drivers: pd.DataFrame
+    explain: Callable[[], pd.DataFrame]
     beyond_history: list[pd.Timestamp]
     shifts: dict[str, float]
     what_if: pd.DataFrame
+    degraded: list[str]
     track_record: SeriesBacktest | None = None
     why_no_track_record: str | None = None
+
+    @cached_property
+    def drivers(self) -> pd.DataFrame:
+        """Worked out when first asked for, since that takes longer than a saved model's forecast."""
+        return self.explain()
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,9 @@ def with_track_records(
     tested = list(parts)
     for place in featured(parts):
         part, schedule = parts[place], plans[place].origin.schedule
+        if part.degraded:
+            tested[place] = replace(part, why_no_track_record="No backtest shows how a degraded forecast does.")
+            continue
         try:
             [record] = backtest(
                 part.history,

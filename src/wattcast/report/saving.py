@@ -25,10 +25,9 @@ class Destinations:
     @classmethod
     def checked(cls, output: PathName | None, report: PathName | None, *sources: object) -> "Destinations":
         """`sources` are what the job reads: paths, lists of them, or frames."""
-        inputs = [each for source in sources for each in (source if isinstance(source, list | tuple) else [source])]
         return cls(
-            _checked(output, "-o", (".csv", ".parquet", ".xlsx"), inputs),
-            _checked(report, "--report", (".html", ".htm"), inputs),
+            checked_path(output, "-o", *sources, suffixes=(".csv", ".parquet", ".xlsx")),
+            checked_path(report, "--report", *sources, suffixes=(".html", ".htm")),
         )
 
 
@@ -69,11 +68,12 @@ def _discard(draft: Path) -> None:
     _drafts.discard(draft)
 
 
-def _checked(name: PathName | None, option: str, suffixes: tuple[str, ...], inputs: list[object]) -> Path | None:
+def checked_path(name: PathName | None, option: str, *sources: object, suffixes: tuple[str, ...] = ()) -> Path | None:
     if name is None:
         return None
     path = Path(name).expanduser()
-    if path.suffix.lower() not in suffixes:
+    inputs = [each for source in sources for each in (source if isinstance(source, list | tuple) else [source])]
+    if suffixes and path.suffix.lower() not in suffixes:
         raise InputError(
             f"{option} {os.fspath(name)!r} is not a kind of file that can be written. "
             f"End its name with {' or '.join(suffixes)}."

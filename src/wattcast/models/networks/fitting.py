@@ -1,7 +1,7 @@
-"""From a network's settings and samples to a trained network."""
+"""From a network's settings and samples to a trained network, and from that to its outputs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,23 +13,11 @@ from wattcast.data.history import Floats, Ints
 from wattcast.models.networks.devices import build, choose_device, one_thread
 from wattcast.models.networks.settings import Network
 from wattcast.models.networks.stack import Stack
-from wattcast.models.networks.training import Curves, train
+from wattcast.models.networks.trained import TrainedNetwork
+from wattcast.models.networks.training import train
 from wattcast.models.networks.windows import Windows
 
 _STEPS_AT_ONCE = 6144
-
-
-@dataclass(frozen=True)
-class TrainedNetwork:
-    stack: Stack
-    curves: Curves
-
-    def predict(self, windows: Windows) -> Floats:
-        """`[sample, step]`; log-odds, after the logistic loss."""
-        with one_thread(), torch.inference_mode():
-            parts = _in_parts(np.arange(len(windows)), windows)
-            outputs = [self.stack(torch.from_numpy(windows.cut(samples))) for samples in parts]
-        return torch.cat(outputs).numpy().astype(float)
 
 
 def fit_network(
@@ -58,7 +46,21 @@ def fit_network(
         validate = partial(mean_loss, windows, targets, held_out) if len(held_out) else None
         watch = partial(mean_loss, *watched, _known(watched[1])) if watched else None
         curves = train(stack, partial(loss, windows, targets), learned, network.training, seed, validate, watch)
-    return TrainedNetwork(stack.cpu().eval(), curves)
+    weights = {name: values.cpu().numpy() for name, values in stack.state_dict().items()}
+    return TrainedNetwork(network, windows.features, targets.shape[1], weights, curves)
+
+
+def restored(trained: TrainedNetwork) -> Stack:
+    """On the CPU, wherever it was trained."""
+    stack = build(lambda: Stack(replace(trained.network, glorot=False), trained.features, trained.outputs), 0)
+    stack.load_state_dict({name: torch.from_numpy(values) for name, values in trained.weights.items()})
+    return stack.eval()
+
+
+def run(stack: Stack, windows: Windows) -> Floats:
+    with one_thread(), torch.inference_mode():
+        outputs = [stack(torch.from_numpy(windows.cut(part))) for part in _in_parts(np.arange(len(windows)), windows)]
+    return torch.cat(outputs).numpy().astype(float)
 
 
 def _known(targets: Floats) -> Ints:

@@ -2,14 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from wattcast.data.history import Floats
 from wattcast.errors import InputError
+from wattcast.models.networks.trained import TrainedNetwork
 from wattcast.models.networks.windows import Windows
-
-if TYPE_CHECKING:
-    from wattcast.models.networks.fitting import TrainedNetwork
 
 RECURRENT = ("lstm", "bilstm", "gru", "elman", "linear-elman")
 CONVOLUTIONS = ("conv", "normconv")
@@ -120,7 +118,7 @@ class Network:
         seed: int = 0,
         device: str = "cpu",
         watched: tuple[Windows, Floats] | None = None,
-    ) -> "TrainedNetwork":
+    ) -> TrainedNetwork:
         """Learn `[sample, step]` targets for each window's last steps; NaN is not learned. Samples are in time order.
 
         The loss on `watched` windows and targets goes into the learning curves, and changes nothing.

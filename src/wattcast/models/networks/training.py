@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from copy import deepcopy
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -16,19 +15,11 @@ from torch.optim.adam import adam
 from wattcast.data.history import Ints
 from wattcast.errors import InputError
 from wattcast.models.networks.settings import Training
+from wattcast.models.networks.trained import Curves
 
 _SECONDS_BETWEEN_REPORTS = 15
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Curves:
-    """The mean loss in each epoch. The last two are empty where no samples were held out, or watched."""
-
-    training: list[float]
-    validation: list[float]
-    watched: list[float]
 
 
 def train(

@@ -26,7 +26,7 @@ _CAUSES = {
 
 def summary(parts: Sequence[SeriesForecast]) -> list[Line]:
     if len(parts) > 1:
-        return summary_of(parts, _on_many(parts), _overview)
+        return summary_of(parts, [*_on_many(parts), *_degraded(parts)], _overview)
     [part] = parts
     table = _by_day(part) if len(part.peaks) > 1 else _by_time(part)
     return summary_of(parts, [*_answer(part), table], _overview)
@@ -34,7 +34,7 @@ def summary(parts: Sequence[SeriesForecast]) -> list[Line]:
 
 def page(parts: Sequence[SeriesForecast]) -> Page:
     tested = [_with_test_notes(part) for part in parts]
-    return page_of("Forecast", tested, _on_many(parts), _overview, _sections)
+    return page_of("Forecast", tested, [*_on_many(parts), *_degraded(parts)], _overview, _sections)
 
 
 def _with_test_notes(part: SeriesForecast) -> SeriesForecast:
@@ -102,11 +102,17 @@ def _headline(part: SeriesForecast) -> tuple[str, str]:
     return f"highest peak {when} is forecast for {day}, at {amounts(size)}{likeliest}.", "this peak"
 
 
+def _degraded(parts: Sequence[SeriesForecast]) -> list[Text]:
+    causes = list(dict.fromkeys(cause for part in parts for cause in part.degraded))
+    which = "" if len(parts) == 1 else f" for {sum(bool(part.degraded) for part in parts):,} series"
+    return [Text(f"Degraded{which}. {' '.join(causes[:5])}", "caution")] * bool(causes)
+
+
 def _answer(part: SeriesForecast) -> list[Text]:
     amounts, (headline, subject), (*_, low, high) = Amounts.of(part.history), _headline(part), _highest(part)
     opening = f"What if: with {_changes(part.shifts)}, the " if part.shifts else "The "
     spread = f"There is an 80% chance that {subject} lies between {amounts.bare(low)} and {amounts(high)}."
-    lines = [Text(opening + headline, "answer"), Text(f"{spread} {_why(part)}".strip())]
+    lines = [Text(opening + headline, "answer"), Text(f"{spread} {_why(part)}".strip()), *_degraded([part])]
     if part.shifts:
         lines.append(Text(_effect(part)))
     if record := part.track_record:

@@ -3,7 +3,6 @@
 import logging
 from dataclasses import dataclass, replace
 from itertools import count, product
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from wattcast.data.history import Floats
 from wattcast.data.origins import Origins
 from wattcast.evaluation.rolling import roll
 from wattcast.models.compute import Compute, one_blas_thread
+from wattcast.models.networks.trained import Curves
 from wattcast.models.networks.tuning import Tuning
 from wattcast.models.networks.windows import Windows
 from wattcast.models.panel import Panel
@@ -21,9 +21,6 @@ from wattcast.models.scales import Scales
 from wattcast.models.window_encoder import InputSet, WindowEncoder, measured
 from wattcast.models.window_networks import WindowNetworks, window_network
 from wattcast.power.study.design import Design
-
-if TYPE_CHECKING:
-    from wattcast.models.networks.training import Curves
 
 _MOST_WATCHED = 500
 _MOST_INPUTS_TRIED = 20
@@ -47,7 +44,7 @@ class Trial:
 
     cell: Cell
     values: Floats
-    curves: "Curves | None" = None
+    curves: Curves | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,118 @@
+"""The model file: one safetensors file, whose metadata holds the JSON that says what its arrays are."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from wattcast.data.history import History, Input, Runs
+from wattcast.data.origins import Schedule
+from wattcast.data.step import Step
+from wattcast.errors import InputError
+from wattcast.models.adaptive import FittedAdaptive
+from wattcast.models.arima import Arima, Order
+from wattcast.models.calibrated import Distribution, FittedCalibrated
+from wattcast.models.compute import Compute
+from wattcast.models.contract import Forecast, LeftOut
+from wattcast.models.corrected import FittedCorrected
+from wattcast.models.day_encoder import DayEncoder
+from wattcast.models.ensemble import FittedEnsemble
+from wattcast.models.folds import Folds
+from wattcast.models.naive import FittedNaive
+from wattcast.models.networks.settings import Layer, Network, Training
+from wattcast.models.networks.trained import Curves, TrainedNetwork
+from wattcast.models.recurrent import FittedRecurrent
+from wattcast.models.recursive import Moments
+from wattcast.models.regressions import Regressions
+from wattcast.models.ridge import Ridge
+from wattcast.models.sarima import FittedSarima
+from wattcast.models.scales import Mixture, Scales, Transform
+from wattcast.models.thinned import FittedThinned
+from wattcast.models.trees import FittedTrees, Grove
+from wattcast.models.vanilla import FittedVanilla
+from wattcast.models.weather_error import WeatherError
+from wattcast.models.window_encoder import WindowEncoder
+from wattcast.models.window_networks import OverRidge, WindowNetworks
+from wattcast.report.saving import PathName
+from wattcast.store.encoding import Arrays, decode, encode
+
+FORMAT = 1
+
+_MOST_BYTES = 8 * 2**30
+
+
+@dataclass(frozen=True, repr=False)
+class SavedSeries:
+    """The history is kept too, so that a day's new rows are enough to forecast from."""
+
+    history: History
+    schedule: Schedule
+    fitted: FittedCalibrated
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    """`options` are those that it was trained with: the gate and delay, the network's, and those for reading."""
+
+    model: str
+    options: dict[str, Any]
+    series: tuple[SavedSeries, ...]
+
+
+# These classes' names and fields are the format, and so are the inputs that they compute from a history.
+# A change to any of them needs a new FORMAT, and a migration that keeps the older files' tests passing.
+_CLASSES = (
+    *(SavedModel, SavedSeries, History, Input, Runs, Step, Schedule, Forecast, Distribution, LeftOut),
+    *(FittedCalibrated, WeatherError, FittedThinned, FittedEnsemble, FittedCorrected, Scales, Mixture, Transform),
+    *(FittedAdaptive, Regressions, Moments, FittedTrees, Grove, Folds, FittedNaive, FittedVanilla),
+    *(FittedSarima, Arima, Order, FittedRecurrent, DayEncoder, WindowEncoder, WindowNetworks, OverRidge, Ridge),
+    *(TrainedNetwork, Network, Layer, Training, Curves),
+)
+
+
+def to_bytes(model: SavedModel) -> bytes:
+    arrays: Arrays = {}
+    tree = json.dumps(encode(model, arrays), separators=(",", ":"), allow_nan=False)
+    about = {"format": FORMAT, "written_by": version("wattcast"), "sha256": _digest(tree, arrays)}
+    return save(arrays, {"wattcast": json.dumps(about), "model": tree})
+
+
+def load(path: PathName, *, jobs: int | None = None) -> SavedModel:
+    """Open a model file once, to forecast from it many times: `wattcast.forecast(frame, from_=model)`."""
+    path, compute = Path(path).expanduser(), Compute.of(0, jobs, "cpu")
+    try:
+        if not path.is_file() or path.stat().st_size > _MOST_BYTES:
+            raise InputError(f"--from {path} is not a file of at most 8 GiB. Give one that `wattcast train` wrote.")
+        with safe_open(path, "numpy") as file:
+            metadata = file.metadata()
+            about = json.loads(metadata["wattcast"])
+            if about["format"] > FORMAT:
+                raise InputError(
+                    f"{path} is a model file of format {about['format']}, and this wattcast reads up to {FORMAT}. "
+                    "Upgrade wattcast, or train the model again."
+                )
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        if about["format"] == FORMAT and about["sha256"] == _digest(metadata["model"], arrays):
+            model = decode(json.loads(metadata["model"]), arrays, _CLASSES, compute)
+            if isinstance(model, SavedModel):
+                return model
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"--from {path} cannot be read: {error.strerror or error}. Check its permissions.") from None
+    except (SafetensorError, ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+        pass
+    raise InputError(f"{path} is damaged, or is not a wattcast model file. Restore it, or run `wattcast train` again.")
+
+
+def _digest(tree: str, arrays: Arrays) -> str:
+    digest = hashlib.sha256(tree.encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
+        digest.update(array.reshape(-1).data)
+    return digest.hexdigest()

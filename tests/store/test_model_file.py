@@ -1,0 +1,101 @@
+"""Model files: those of every released format open, and any other file is refused.
+
+Run this file to write the samples of a new format. Those of a released one never change.
+"""
+
+import json
+import lzma
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors import safe_open
+from safetensors.numpy import load_file, save
+from simulated import QUANTILES, emptied, refused, utility
+
+import wattcast
+from wattcast.store import model_file
+
+SAMPLES = Path(__file__).parent / "models"
+STEPS = {"auto": "12h", "lstm": "D", "sarima": "12h", "vanilla": "D", "naive": "D"}
+
+
+def simulated(model):
+    return utility(215, STEPS[model], tz="Europe/Berlin")
+
+
+def forecast_from(path, model):
+    newer = emptied(simulated(model), 2 if STEPS[model] == "12h" else 1)[-60:]
+    return wattcast.forecast(newer, from_=path).rows[["forecast", *QUANTILES]].to_numpy()
+
+
+@pytest.mark.parametrize("model", STEPS)
+@pytest.mark.parametrize("version", range(1, model_file.FORMAT + 1))
+def test_a_file_of_each_released_format_gives_the_forecast_that_it_gave(version, model, tmp_path, monkeypatch):
+    monkeypatch.setattr("wattcast.power.issuing.fit_before", lambda *_: pytest.fail("it trained"))
+    (path := tmp_path / "old.wattcast").write_bytes(lzma.decompress((SAMPLES / f"{version}-{model}.xz").read_bytes()))
+    wanted = json.loads((SAMPLES / f"{version}.json").read_text())[model]
+    np.testing.assert_allclose(forecast_from(path, model), wanted, rtol=1e-5)
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "load.wattcast"
+    wattcast.train(utility(30, "D"), model="vanilla", output=path)
+    return path
+
+
+def rewritten(sound, tree=None, **about):
+    """With a checksum that fits."""
+    with safe_open(sound, "numpy") as file:
+        tree, arrays = tree or file.metadata()["model"], load_file(sound)
+    about = {"format": 1, "sha256": model_file._digest(tree, arrays), **about}
+    (path := sound.with_name("changed")).write_bytes(save(arrays, {"wattcast": json.dumps(about), "model": tree}))
+    return path
+
+
+@given(st.floats(0, 1, exclude_max=True), st.integers(0, 7), st.booleans())
+def test_a_flipped_bit_or_a_cut_is_refused_or_changes_nothing(sound, place, bit, cut):
+    content = bytearray(sound.read_bytes())
+    at = int(place * len(content))
+    content[at] ^= 1 << bit
+    (path := sound.with_name("damaged")).write_bytes(content[:at] if cut else content)
+    try:
+        model = wattcast.load(path)
+    except wattcast.InputError as error:
+        assert "damaged" in str(error) or "Upgrade wattcast" in str(error)
+    else:
+        assert len(model_file.to_bytes(model)) == len(content)
+        assert model.series[0].fitted.inner.coefficients.tobytes() in sound.read_bytes()
+
+
+def test_a_newer_format_is_refused_with_the_fix(sound):
+    assert wattcast.load(rewritten(sound)).model == "vanilla"
+    assert "format 99, and this wattcast reads up to" in refused(wattcast.load, rewritten(sound, format=99))
+
+
+@pytest.mark.parametrize("tree", ['{"Popen": {"args": "true"}}', '{"Step": {}}', '{"array": "x"}', "[" * 100_000, "7"])
+def test_a_file_can_hold_nothing_but_a_model(sound, tree):
+    assert "not a wattcast model file" in refused(wattcast.load, rewritten(sound, tree))
+
+
+@pytest.mark.parametrize("content", [b"", b"time,load\n", pickle.dumps({"model": 1}), save({"x": np.ones(2)})])
+def test_another_kind_of_file_is_refused(tmp_path, content):
+    (path := tmp_path / "model").write_bytes(content)
+    assert "not a wattcast model file" in refused(wattcast.forecast, utility(30, "D"), from_=path)
+    assert "is not a file" in refused(wattcast.load, tmp_path)
+
+
+if __name__ == "__main__":
+    SAMPLES.mkdir(exist_ok=True)
+    forecasts = {}
+    for name in STEPS:
+        frame = simulated(name)
+        small = {"layers": "conv 3x3, lstm 3"} if name == "lstm" else {}
+        saved = wattcast.train(frame[: len(frame) * 40 // 43], model=name, **small).model
+        (SAMPLES / f"{model_file.FORMAT}-{name}.xz").write_bytes(lzma.compress(model_file.to_bytes(saved)))
+        forecasts[name] = forecast_from(saved, name).round(4).tolist()
+    (SAMPLES / f"{model_file.FORMAT}.json").write_text(json.dumps(forecasts) + "\n")
