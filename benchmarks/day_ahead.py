@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from harness import PEERS, SETS, Run, machine, markdown, progress, run_command, run_in_process, run_peer, score
 
-OURS = ("auto", "fast", "naive", "vanilla")
+OURS = ("auto", "fast", "lstm", "naive", "vanilla")
 
 ACCURACY = {
     "mape": ("MAPE, %", "{:.2f}"),
@@ -60,6 +60,7 @@ def ratios(results: pd.DataFrame) -> str:
     by_model = results.set_index(["model", "set"])
     pairs = [
         ("auto", "command_seconds", "NeuralForecast NHITS", "seconds"),
+        ("lstm", "command_seconds", "NeuralForecast LSTM", "seconds"),
         ("fast", "seconds", "OpenSTEF XGBoost", "seconds"),
         ("fast", "seconds", "mlforecast LightGBM", "seconds"),
         ("auto", "pinball", "Chronos-2", "pinball"),

@@ -1,7 +1,7 @@
 """The peers' virtual environments, kept apart from wattcast's because their requirements conflict with it.
 
-`torch` runs NeuralForecast, mlforecast and Chronos; `openstef` runs OpenSTEF, which needs Python 3.12.
-Run this file to build both ahead of a benchmark.
+`torch` runs NeuralForecast, mlforecast and Chronos; `openstef` runs OpenSTEF, which needs Python 3.12; `keras`, Keras.
+Run this file to build them ahead of a benchmark.
 """
 
 import os
@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-NAMES = ("torch", "openstef")
+NAMES = ("torch", "openstef", "keras")
 
 
 def interpreter(name: str) -> Path:
