@@ -46,6 +46,7 @@ class Months:
     """Months by their distance from the first one forecast. `trend_at` is when each one's trend is read, in years.
 
     `effects[month, effect]` are drivers and steps, scaled so that each one's weight is about 1 either way.
+    `noisiness` is higher for a month with days missing.
     """
 
     numbers: Ints

@@ -25,7 +25,7 @@ _SMALL = Network(
 
 def last_year(case: Case, months: int, compute: Compute) -> Projection:
     past = _whole_years(case, "last-year", 13)
-    return _around(np.tile(past[-12:], (-(-months // 12) + 1, 1)), past, case, months)
+    return _around(np.tile(past[-12:], (months // 12 + 1, 1)), past, case, months)
 
 
 def smoothing(case: Case, months: int, compute: Compute) -> Projection:
@@ -37,7 +37,7 @@ def smoothing(case: Case, months: int, compute: Compute) -> Projection:
         size, season = np.abs(series).mean() or 1, "mul" if series.min() > 0 else "add"
         with warnings.catch_warnings(action="ignore"):  # a search that stops early still ends on its best fit
             model = ExponentialSmoothing(series / size, "add", damped_trend=True, seasonal=season, seasonal_periods=12)
-            forecasts.append(size * model.fit().forecast(months + 1))
+            forecasts.append(size * model.fit().forecast(months))
     return _around(np.column_stack(forecasts), past, case, months)
 
 
@@ -55,8 +55,7 @@ class MonthlyNetwork:
         scale, known = Scale.learn(past), len(past)
         values = scale(past if case.row_days < 28 else past[:, :1])
         spread = float(values.std()) or 1.0
-        dates = pd.date_range(end=case.months.index[-1], periods=known, freq="MS")
-        dates = pd.date_range(dates[0], periods=known + months + 12, freq="MS")
+        dates = pd.date_range(case.months.index[-known], periods=known + months + 12, freq="MS")
         inputs = np.column_stack([waves(dates, 2), _temperatures(case, dates, known)])
 
         def windows(ends: list[int]) -> tuple[Windows, Floats]:
@@ -74,7 +73,7 @@ class MonthlyNetwork:
         samples, centres = windows(ends)
         targets = (np.vstack([values[end : end + 12].T for end in ends]) - centres) / spread
         trained = self.network.fit(samples, targets, compute.seed, compute.device)
-        while len(values) <= known + months:
+        while len(values) < known + months:
             latest, centres = windows([len(values)])
             values = np.vstack([values, (centres + spread * trained.predict(latest)).T])
         return _around(scale.invert(values[known:, [0, -1]]), past, case, months)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 
 from wattcast.data.history import Floats, Ints
 from wattcast.models.compute import Compute
@@ -18,7 +20,7 @@ from wattcast.models.long_term.sampling import sample_days
 from wattcast.models.long_term.scale import Scale
 
 _FEWEST_MONTHS = 12
-_WHITE = 0.4
+_OWN_NOISE = 0.4  # of a month, beside what it keeps from the last
 _PEAKS_LIVELINESS = 0.15
 _STAYS_DOWN = 0.25
 
@@ -38,12 +40,12 @@ def replay(case: Case, months: int, compute: Compute, growth: Sequence[float] = 
 def _has_stopped(daily: "pd.Series[float]") -> bool:
     """Zero for a year, or for four weeks in a season that had load the year before."""
     latest = daily.dropna()[-28:]
-    before = daily.reindex(latest.index - pd.Timedelta(weeks=52))
+    before = daily.shift(364)[latest.index]
     return not latest.any() and bool(before.any() or not daily[-365:].any())
 
 
 def _replay(setting: Setting, random: np.random.Generator, growth: Sequence[float]) -> Projection:
-    case, future = setting.case, np.arange(len(setting.ahead))
+    case, years = setting.case, (np.arange(len(setting.ahead)) + 0.5) / 12
     scale = Scale.learn(case.days["mean"].to_numpy())
     values = scale(case.days["mean"].to_numpy())
 
@@ -52,58 +54,63 @@ def _replay(setting: Setting, random: np.random.Generator, growth: Sequence[floa
     breaks = find_breaks(*_past(first, setting))
     left_out = first.levels.index[breaks.left_out]
     learned = ~np.isin(setting.months[setting.past], left_out) & ~first.wild
-    load = Parts.of(values, setting, learned) if not learned.all() else first
+    load = first if learned.all() else Parts.of(values, setting, learned)
     expected, still = _level(load, setting, breaks, left_out)
 
-    parts, shocks = [load], _shocks(random, len(future))
-    heights = np.zeros_like(shocks)
+    parts, shocks, heights = [load], _shocks(random, len(years)), None
     if case.history.step.sub_daily:  # how far each day's peak stands above its mean
-        parts.append(
-            Parts.of(np.where(load.wild, np.nan, scale(case.days["peak"].to_numpy()) - values), setting, learned)
-        )
+        above = np.where(load.wild, np.nan, scale(case.days["peak"].to_numpy()) - values)
+        parts.append(Parts.of(above, setting, learned))
         undriven = replace(setting, case=replace(case, drivers=None))
-        height = _level(parts[1], undriven, breaks, left_out, _PEAKS_LIVELINESS)[0]
-        heights = height.centre + height.departures(_shocks(random, len(future)))
+        height, _ = _level(parts[1], undriven, breaks, left_out, _PEAKS_LIVELINESS)
+        heights = height.centre + height.departures(_shocks(random, len(years)))
     days, weather_years = sample_days(parts, setting, random)
-
-    def paths(levels: Floats, factors: Floats | float = 1) -> Paths:
-        means, peaks = np.empty_like(levels), np.empty_like(levels)
-        for month, (shape, *above) in enumerate(days):
-            daily = levels[:, [month]] + shape
-            loads = scale.invert(daily)
-            means[:, month] = loads.mean(axis=1)
-            if above:
-                peaks[:, month] = scale.invert((daily + np.maximum(heights[:, [month]] + above[0], 0)).max(axis=1))
-            else:
-                rows = np.lib.stride_tricks.sliding_window_view(loads, min(case.row_days, loads.shape[1]), axis=1)
-                peaks[:, month] = rows.mean(axis=2).max(axis=1)
-        factors = factors * case.lengths(setting.ahead)
-        return Paths(means * factors, np.maximum(means, peaks) * factors)
+    paths = partial(_paths, days, heights, setting, scale)
 
     departures, passing = expected.departures(shocks), still.departures(shocks)
     # A fall that has not ended may last. Putting that on the lowest paths widens the range and spares the median.
     lowest = departures <= np.quantile(departures, _STAYS_DOWN, axis=0)
-    scenarios = {}
-    for rate in growth:
-        grown = paths(still.centre + passing, (1 + rate / 100) ** ((future + 0.5) / 12))
-        scenarios[rate] = Projection(grown, grown, weather_years, growth=rate)
-    gained = (expected.centre - still.centre)[-1] / ((future[-1] + 0.5) / 12)
+    grown = {rate: paths(still.centre + passing, (1 + rate / 100) ** years) for rate in growth}
+    gained = (expected.centre - still.centre)[-1] / years[-1]
     return Projection(
-        paths(expected.centre + departures + breaks.unfinished * lowest),
-        paths(expected.centre + passing),
-        weather_years,
-        scenarios,
-        _normalised(load, setting, scale),
-        tuple(sentences.month_of(number, setting) for number in left_out),
-        100 * float(np.expm1(gained)) if scale.logarithmic else np.nan,
-        sentences.on_fit(setting, breaks, list(left_out), int(load.wild.sum()), scale.logarithmic),
+        paths=paths(expected.centre + departures + breaks.unfinished * lowest),
+        at_expected_growth=paths(expected.centre + passing),
+        weather_years=weather_years,
+        scenarios={rate: Projection(each, each, weather_years, growth=rate) for rate, each in grown.items()},
+        normalised=_normalised(load, setting, scale),
+        left_out=tuple(sentences.month_of(number, setting) for number in left_out),
+        growth=100 * float(np.expm1(gained)) if scale.logarithmic else np.nan,
+        notes=sentences.on_fit(setting, breaks, list(left_out), int(load.wild.sum()), scale.logarithmic),
     )
+
+
+def _paths(
+    days: list[list[Floats]],
+    heights: Floats | None,
+    setting: Setting,
+    scale: Scale,
+    levels: Floats,
+    grown: Floats | float = 1,
+) -> Paths:
+    """Each month's sampled days at these levels, summed up. Without `heights`, the peak is the highest row."""
+    means, peaks = np.empty_like(levels), np.empty_like(levels)
+    for month, shapes in enumerate(days):
+        daily = levels[:, [month]] + shapes[0]
+        loads = scale.invert(daily)
+        means[:, month] = loads.mean(axis=1)
+        if heights is None:
+            rows = sliding_window_view(loads, min(setting.case.row_days, loads.shape[1]), axis=1)
+            peaks[:, month] = rows.mean(axis=2).max(axis=1)
+        else:
+            peaks[:, month] = scale.invert((daily + np.maximum(heights[:, [month]] + shapes[1], 0)).max(axis=1))
+    factors = grown * setting.case.lengths(setting.ahead)
+    return Paths(means * factors, np.maximum(means, peaks) * factors)
 
 
 def _months(numbers: Ints, shares: Floats, setting: Setting) -> tuple[Months, Floats]:
     """These months, and the effect that their drivers are expected to have."""
     expected, effects = driver_terms(setting.case.drivers, setting.ahead[0], numbers)
-    return Months(numbers, (numbers + 0.5) / 12, effects, _WHITE + 1 / shares - 1), expected
+    return Months(numbers, (numbers + 0.5) / 12, effects, _OWN_NOISE + 1 / shares - 1), expected
 
 
 def _past(parts: Parts, setting: Setting) -> tuple[Floats, Months]:
