@@ -77,6 +77,13 @@ def test_fuels_may_be_missing_late_or_zero():
     json.dumps(result.to_dict(), allow_nan=False)
 
 
+def test_an_outlier_that_takes_a_tier_is_named_and_can_be_left_out():
+    table = SHORT.copy()
+    table.iloc[0, 1:] /= 10
+    assert "high tier holds only 2001" in repr(warn(table))
+    pd.testing.assert_frame_equal(warn(table, since=2001).rows, warn(SHORT.tail(20)).rows)
+
+
 def test_columns_are_known_by_their_names_or_named(usual):
     names = {"co2": "CO₂ emissions (Mt)", "gas": "Natural Gas", "coal": "coal_consumption", "oil": "crude"}
     table = SHORT.rename(columns=names).assign(coal_co2=1.0, coal_production=2.0, co2_per_capita=3.0)

@@ -14,9 +14,9 @@ def check_years(years: object, most: int) -> None:
         raise InputError(f"--years {years} is out of range. Give a whole number from 1 to {most}.")
 
 
-def check_until(until: object, first: int, last: int, source: str) -> None:
-    if until is not None and not (isinstance(until, int | np.integer) and first <= until <= last):
-        raise InputError(f"--until {until} is not a year of {source}. Give one from {first} to {last}.")
+def check_year(option: str, year: object, first: int, last: int, source: str) -> None:
+    if year is not None and not (isinstance(year, int | np.integer) and first <= year <= last):
+        raise InputError(f"{option} {year} is not a year of {source}. Give one from {first} to {last}.")
 
 
 def check_model(name: str, known: Collection[str]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from wattcast.climate.choices import assignments, check_until
+from wattcast.climate.choices import assignments, check_year
 from wattcast.data.history import Floats, Ints
 from wattcast.data.reading.labels import pick
 from wattcast.data.reading.names import is_just, says
@@ -46,7 +46,12 @@ class Energy:
 
 
 def recognise(
-    table: Yearly, country: str | None, target: str | None, fuels: Names | Mapping[str, str] | None, until: int | None
+    table: Yearly,
+    country: str | None,
+    target: str | None,
+    fuels: Names | Mapping[str, str] | None,
+    since: int | None,
+    until: int | None,
 ) -> Energy:
     rows, country = _rows(table, country)
     numeric = [name for name in rows.columns if name not in table.labels]
@@ -58,9 +63,10 @@ def recognise(
     reported = rows.index[rows[target] > 0]
     if reported.empty:
         raise InputError(f"{where}: column {target!r} has no emissions above zero. Check --target and --country.")
-    check_until(until, reported[0], reported[-1], where)
+    check_year("--until", until, reported[0], reported[-1], where)
     last = reported[-1] if until is None else reported[reported <= until][-1]
-    rows = rows.reindex(range(max(reported[0], last - _LONGEST_RECORD), last + 1))
+    check_year("--since", since, reported[0], last, where)
+    rows = rows.reindex(range(max(since or reported[0], last - _LONGEST_RECORD), last + 1))
     for name in (target, *columns.values()):
         if (rows[name] < 0).any():
             raise InputError(

@@ -7,7 +7,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from wattcast.climate.choices import check_model, check_until, check_years
+from wattcast.climate.choices import check_model, check_year, check_years
 from wattcast.climate.forcing import read_forcing
 from wattcast.climate.results import ProjectionResult
 from wattcast.climate.scenarios import respond, years_covered
@@ -121,7 +121,7 @@ def _check(names: list[str], forced: bool, needing_forcing: Mapping[str, object]
 
 def _seen(measured: "pd.Series[float]", until: int | None, source: str) -> tuple["pd.Series[float]", list[str]]:
     """A row for every year up to `until`."""
-    check_until(until, measured.index[0], measured.index[-1], source)
+    check_year("--until", until, measured.index[0], measured.index[-1], source)
     last = measured.index[-1] if until is None else until
     known = measured.loc[last - _LONGEST_RECORD + 1 : last]
     if len(known) < FEWEST_YEARS:

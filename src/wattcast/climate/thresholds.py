@@ -65,7 +65,7 @@ def crossing(series: "pd.Series[float]", estimate: Estimate, level: float) -> di
     """
     whole = pd.Series(np.r_[series, estimate.mean])
     around = whole.rolling(_CLIMATE_YEARS, min_periods=_FEWEST_YEARS, center=True).mean().to_numpy()[: len(series)]
-    passed = int(series.index[np.argmax(around > level)]) if around[-1] > level else None
+    passed = int(series.index[0] + np.argmax(around > level)) if around[-1] > level else None
     chances = np.array([NormalDist().cdf(z) for z in (estimate.mean - level) / estimate.climate_deviation])
     years = {
         name: int(series.index[-1] + 1 + np.argmax(chances >= chance)) if chances.max() >= chance else None

@@ -38,6 +38,7 @@ def warn(
     source: Source,
     *,
     years: int = 10,
+    since: int | None = None,
     until: int | None = None,
     country: str | None = None,
     fuel: Names | Mapping[str, str] | None = None,
@@ -55,7 +56,9 @@ def warn(
     check_years(years, _MOST_YEARS)
     check_model(model, SIMULATORS)
     target = reading.pop("target", None)
-    energy = recognise(read_yearly(source, **reading), country, None if target is None else str(target), fuel, until)
+    energy = recognise(
+        read_yearly(source, **reading), country, None if target is None else str(target), fuel, since, until
+    )
     supposed = _supposed(growth, energy)
     if not (fitted := EarlyWarning.fit(energy.use, energy.emissions, compute.seed)):
         raise InputError(

@@ -19,6 +19,7 @@ _PROJECT = (
 
 _WARN = (
     Option("years", "N", "How far ahead. Default: 10.", int),
+    Option("since", "YEAR", "The first year that the models see.", int),
     _UNTIL,
     Option("country", "NAME", "Which country, in a file that has several. Default: the world."),
     Option("growth", "FUEL=N%", "A what-if, such as coal=-3%. May be repeated.", MANY),

@@ -63,7 +63,7 @@ def _answer(result: "ProjectionResult") -> list[Text]:
     else:
         reach = f"{amounts(low['forecast'])} (90% interval: {amounts.span(low['q05'], low['q95'])})"
     now = f"{amounts(recent.mean())} in {span(recent.index.to_series())}"
-    answer = Text(f"In {low['year']}, {result.target} is projected to be {reach}, against {now}.", "answer")
+    answer = Text(f"In {low['year']}, the yearly mean is projected to be {reach}, against {now}.", "answer")
     caution = "This extrapolates the past, and knows nothing of future emissions. For scenarios, add --forcing FILE."
     return [answer] if result.scenarios else [answer, Text(caution, "caution")]
 

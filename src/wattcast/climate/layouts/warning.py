@@ -15,6 +15,7 @@ from wattcast.report.yearly_charts import YEARS, level_line, stacked_shares
 if TYPE_CHECKING:
     from wattcast.climate.results import WarningResult
 
+_TIE, _FEWEST_IN_A_TIER = 0.05, 3
 _COLOURS = ["#3d8f6f", "#d9a521", "#b5372a"]
 _METHODS = {
     "classifier": "SVM and random forest",
@@ -24,7 +25,14 @@ _METHODS = {
 
 
 def summary(result: "WarningResult") -> list[Line]:
-    return [*_answer(result), _years(result), _tiers(result), *_tested(result.test), Bullets("Assumed", result.notes)]
+    return [
+        *_answer(result),
+        *_rare_tiers(result),
+        _years(result),
+        _tiers(result),
+        *_tested(result.test),
+        Bullets("Assumed", result.notes),
+    ]
 
 
 def page(result: "WarningResult") -> Page:
@@ -34,6 +42,7 @@ def page(result: "WarningResult") -> Page:
     confusion = [_confusion(result.test)] if result.test else []
     parts: list[Part] = [
         *_answer(result),
+        *_rare_tiers(result),
         *strips,
         _years(result),
         _fuels(result),
@@ -77,6 +86,18 @@ def _levels(rows: pd.DataFrame) -> str:
     return joined([f"{run['level'].iloc[0]} in {span(run['year'])}" for _, run in runs])
 
 
+def _rare_tiers(result: "WarningResult") -> list[Text]:
+    return [
+        Text(
+            f"The {level} tier holds only {joined(years.astype(str).tolist())}, which makes it a class of outliers. "
+            "--since YEAR leaves out early years.",
+            "caution",
+        )
+        for level, years in result.history.groupby("level")["year"]
+        if len(years) < _FEWEST_IN_A_TIER
+    ]
+
+
 def _years(result: "WarningResult") -> Table:
     columns = {"Year": result.rows["year"].astype(str).tolist(), "Level": result.rows["level"].tolist()}
     chances = {level.capitalize(): list(map(chance, result.rows[f"p_{level}"])) for level in LEVELS}
@@ -110,18 +131,22 @@ def _tested(test: ForwardTest | None) -> list[Line]:
     years, scores = test.years["year"], test.warning_scores
     rows = [{"Method": _METHODS[method], "Right": percent(right)} for method, right in test.accuracy.items()]
     title = f"Telling a year's tier from its fuels: {counted(len(years), 'unseen year')}, {span(years)}"
-    better, issued = scores["warning"] < scores["frequencies"], counted(test.warnings["origin"].nunique(), "past year")
+    ratio, issued = scores["warning"] / scores["frequencies"], counted(test.warnings["origin"].nunique(), "past year")
     verdict = (
-        f"A warning does not know the fuels. Those issued from {issued} "
-        f"did {'better' if better else 'no better'} than the tiers' frequencies until then: a ranked probability "
-        f"score of {decimal(scores['warning'], 3)} against {decimal(scores['frequencies'], 3)}, where 0 is perfect."
+        f"A warning does not know the fuels. Those issued from {issued} did "
+        f"{'better than' if ratio < 1 - _TIE else 'worse than' if ratio > 1 + _TIE else 'about as well as'} "
+        "the tiers' frequencies until then: a ranked probability score of "
+        f"{decimal(scores['warning'], 3)} against {decimal(scores['frequencies'], 3)}, where 0 is perfect."
     )
-    return [table_of(title, rows), Text(verdict, "plain" if better else "caution")]
+    return [table_of(title, rows), Text(verdict, "plain" if ratio < 1 - _TIE else "caution")]
 
 
 def _confusion(test: ForwardTest) -> Table:
     counts = {f"Called {level}": test.confusion[level].astype(str).tolist() for level in LEVELS}
-    return Table("The classifier's confusion matrix, in years", {"Actual tier": list(LEVELS)} | counts)
+    return Table(
+        "The classifier's confusion matrix: years, by the tiers known at the time",
+        {"Actual tier": list(LEVELS)} | counts,
+    )
 
 
 def _strip(title: str, rows: pd.DataFrame) -> Chart:

@@ -14,7 +14,7 @@ from wattcast.data.history import Bools, Floats, Ints
 
 # The features: growth of the fossil fuels weighted by their emissions, of electricity, and of biofuels.
 _DIRECTIONS = np.array([1, 1, -1])
-_WORTH_OF_A_HINT = 0.1
+_WORTH_OF_A_HINT, _FEWEST_VALUES = 0.1, 10
 _TREES = 24
 _COST = 10
 _ODDS_AT_MARGIN = 3
@@ -56,15 +56,14 @@ class TierClassifier:
         """`[..., feature]` to `[..., tier]`."""
         flat = self.scaling(features.reshape(-1, features.shape[-1]))
         above_medium, above_low = np.sort([question.chance(flat) for question in self.questions], axis=0)
-        return np.stack([1 - above_low, above_low - above_medium, above_medium], axis=1).reshape(
-            *features.shape[:-1], 3
-        )
+        chances = np.column_stack([1 - above_low, above_low - above_medium, above_medium])
+        return chances.reshape(*features.shape[:-1], -1)
 
 
 @dataclass(frozen=True)
 class _Scaling:
     """Turns features so that all raise the tier. Electricity and biofuels emit nothing themselves: they only hint, so
-    they count less, never beyond what was seen, and not at all where they are missing."""
+    they count less, to two deviations at most, and not at all where they are missing."""
 
     centre: Floats
     factor: Floats
@@ -73,7 +72,7 @@ class _Scaling:
     def fit(cls, features: Floats) -> "_Scaling":
         columns = [column[np.isfinite(column)] for column in features.T]
         centre, deviation = np.transpose(
-            [(np.median(each), each.std()) if len(each) >= 10 else (0, 0) for each in columns]
+            [(np.median(each), each.std()) if len(each) >= _FEWEST_VALUES else (0, 0) for each in columns]
         )
         return cls(centre, _DIRECTIONS / np.where(deviation > 0, deviation, np.inf))
 
