@@ -1,0 +1,143 @@
+"""The commands that the server offers, and which of their options. What is not let in here does not exist for it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from wattcast.commands import COMMANDS
+from wattcast.commands.options import READING, Option
+
+INSPECT = "inspect"
+
+_UPLOADS = ("source", "weather", "exposure", "forcing", "drivers", "forecast")
+# Sorts of value that can only be text or a number. A new sort, which might be a path or an address, stays out.
+_PLAIN = re.compile(
+    r"A,B|CODE|COLUMN|DATE|DURATION|HH:MM|K\[,K2\]|MONEY|MONTHS|N|NAME|RATE|SHARE|START\.\.END|UNIT|X|YEARS?|YEAR-YEAR"
+    r"|ZONE|(COLUMN|FUEL)=(COLUMN|\+?N%?)|[\d,]+|(never\|DURATION)|([a-z.,]+|\d*[CFK])(\|([a-z.,]+|\d*[CFK]))+"
+)
+_SERVERS_OWN = ("json", "jobs")
+_ABOUT_READING = {"source", "station", "unit", *(option.name for option in READING)}
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of file. It is read as the command `like` reads it, which applies the option `later` afterwards."""
+
+    label: str
+    like: str
+    first: str
+    later: str = ""
+
+    @property
+    def options(self) -> dict[str, Option]:
+        offered = _offered(self.like)
+        return {name: offered[name] for name in offered if is_about_reading(name) and name != self.later}
+
+
+KINDS = {
+    "load": Kind("Load, prices or generation", "inspect", "target time tz country"),
+    "station": Kind("A weather station's temperatures", "weather fit", "target time unit station"),
+    "market": Kind("A market's closing prices", "direction", "target time"),
+    "warming": Kind("Temperature by year", "climate project", "target time", "unit"),
+    "yearly": Kind("Emissions, fuels or other figures by year", "climate warn", "target time", "country"),
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    """`first` are the options that state the question. In `sample`, an upload is the name of a simulated file."""
+
+    command: str
+    title: str
+    kind: str
+    first: str
+    sample: Mapping[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.command.replace(" ", "-")
+
+    @property
+    def purpose(self) -> str:
+        return next(command.purpose for command in COMMANDS if command.name == self.command)
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        """By the names that the API uses."""
+        if self.name != INSPECT:
+            return _offered(self.command)
+        kind = Option("kind", "|".join(KINDS), "What the file holds. Default: what its columns' names suggest.")
+        of_any_kind = {name: option for kind in reversed(KINDS.values()) for name, option in kind.options.items()}
+        return {"kind": kind, **KINDS["load"].options, **of_any_kind}
+
+    def uploads(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in options.items() if self.options[name].path}
+
+
+def is_about_reading(name: str) -> bool:
+    return name in _ABOUT_READING
+
+
+def _offered(command: str) -> dict[str, Option]:
+    [options] = [each.options for each in COMMANDS if each.name == command]
+    return {option.name.rstrip("_"): option for option in options if _is_offered(option)}
+
+
+def _is_offered(option: Option) -> bool:
+    if option.path:
+        return option.name in _UPLOADS
+    return option.name not in _SERVERS_OWN and (option.metavar is None or bool(_PLAIN.fullmatch(option.metavar)))
+
+
+_UTILITY = {"source": "utility", "tz": "America/New_York", "country": "US"}
+_STATION = {"source": "station"}
+_HEATING = {**_STATION, "index": "hdd", "base": "18C"}
+
+_JOBS = (
+    Job(INSPECT, "See how a file is read", "load", "", _UTILITY),
+    Job("forecast", "Forecast the next day", "load", "for horizon model", _UTILITY),
+    Job("backtest", "Test past forecasts", "load", "test horizon model", _UTILITY),
+    Job(
+        "study",
+        "Study inputs and history",
+        "load",
+        "model inputs lookbacks seeds",
+        {**_UTILITY, "step": "1d", "lookbacks": ["7", "14"], "seeds": 1},
+    ),
+    Job("outlook", "Look years ahead", "load", "years growth", {**_UTILITY, "years": 2}),
+    Job(
+        "weather price",
+        "Price a weather contract",
+        "station",
+        "index base start end payoff strike tick",
+        {**_HEATING, "start": "2025-11-01", "end": "2026-03-31", "payoff": "put", "strike": "2100"},
+    ),
+    Job(
+        "weather index",
+        "Settle a weather index",
+        "station",
+        "index base start end",
+        {**_HEATING, "start": "2025-01-01", "end": "2025-01-31"},
+    ),
+    Job(
+        "weather hedge",
+        "Size a weather hedge",
+        "station",
+        "exposure index base value",
+        {**_STATION, "exposure": "utility", "index": "cdd", "base": "18C", "value": 30, "months": ["5,6,7,8,9"]},
+    ),
+    Job("weather fit", "Model a station's temperature", "station", "model", _STATION),
+    Job("weather backtest", "Test temperature forecasts", "station", "test model", {**_STATION, "years": 5}),
+    Job(
+        "climate project",
+        "Project the climate",
+        "warming",
+        "years forcing",
+        {"source": "warming", "forcing": "forcing"},
+    ),
+    Job("climate warn", "Warn of emissions growth", "yearly", "years country growth", {"source": "emissions"}),
+    Job("direction", "Call a market's direction", "market", "test cost_bps", {"source": "market"}),
+)
+JOBS = {job.name: job for job in _JOBS}

@@ -1,0 +1,2 @@
+const main = document.querySelector("main");
+new ResizeObserver(() => parent.postMessage(main.offsetHeight, "*")).observe(main);
