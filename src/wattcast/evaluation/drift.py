@@ -14,16 +14,18 @@ from wattcast.data.history import Floats
 
 RECENT, EARLIER = 7, 84
 # The chance below which a stretch of so many days is not put down to luck. The longer ones catch slow changes.
-LEVELS = {RECENT: 0.005, 14: 0.001, 28: 0.001}
+LEVELS = {RECENT: 0.004, 14: 0.001, 28: 0.0005}
 DAYS_USED = max(LEVELS) + EARLIER
 NOMINAL_COVERAGE = 80
 
 _LEAST_RISE = 1.4
-_LEAST_BIAS, _LEAST_ONE_SIDED = 0.5, 0.75
+_LEAST_VARIATION = 0.15  # of the error's root: a few calm weeks do not show how much days can differ
+_LEAST_BIAS = 0.5
+_WORSE_DAYS, _ONE_SIDED_DAYS = 0.7, 0.75
 _MOST_COVERAGE = 60
 # Hard seasons raise the error and the interval alike, so a rise that the interval foresaw needs far more proof.
 _FORESEEN = 0.002
-_PERSISTENCE = (0.2, 0.8)
+_PERSISTENCE = (0.3, 0.8)
 
 Kind = Literal["error", "bias", "coverage"]
 
@@ -66,13 +68,16 @@ def findings(days: Days, negligible: float = 0, series: int = 1) -> list[Finding
 def _error(days: Days, recent: slice, earlier: slice) -> tuple[float, Finding]:
     now, before = days.mae[recent], days.mae[earlier]
     finding = Finding("error", len(now), now.mean(), before.mean() if len(before) else math.nan)
-    if len(before) < RECENT or finding.value < _LEAST_RISE * finding.usual:
+    if len(before) < RECENT or min(finding.value, now[-RECENT:].mean()) < _LEAST_RISE * finding.usual:
+        return 1, finding
+    if np.mean(now > np.median(before)) < _WORSE_DAYS:  # a storm or a holiday is no drift
         return 1, finding
 
     def chance(errors: Floats) -> float:
         roots = np.sqrt(errors)  # which tames the odd very bad day
         usual = roots[earlier]
-        return _chance(roots[recent].mean() - usual.mean(), usual.std(ddof=1), usual, len(now), len(usual))
+        spread = max(usual.std(ddof=1), _LEAST_VARIATION * usual.mean())
+        return _chance(roots[recent].mean() - usual.mean(), spread, usual, len(now), len(usual))
 
     unforeseen = chance(days.mae / days.width) if (days.width > 0).all() else 1
     return min(unforeseen, chance(days.mae) / _FORESEEN), finding
@@ -82,7 +87,8 @@ def _bias(days: Days, recent: slice, earlier: slice) -> tuple[float, Finding]:
     now = days.bias[recent]
     finding = Finding("bias", len(now), now.mean(), 0)
     one_sided = np.mean(np.sign(now) == np.sign(finding.value))
-    if one_sided < _LEAST_ONE_SIDED or abs(finding.value) < _LEAST_BIAS * days.mae[recent].mean():
+    size = min(abs(finding.value), np.sign(finding.value) * now[-RECENT:].mean())
+    if one_sided < _ONE_SIDED_DAYS or size < _LEAST_BIAS * days.mae[recent].mean():
         return 1, finding
     usual = _usual(days.bias, recent, earlier)
     return 2 * _chance(abs(finding.value), usual.std(ddof=1), usual, len(now)), finding
@@ -91,7 +97,7 @@ def _bias(days: Days, recent: slice, earlier: slice) -> tuple[float, Finding]:
 def _coverage(days: Days, recent: slice, earlier: slice) -> tuple[float, Finding]:
     now = days.coverage[recent]
     finding = Finding("coverage", len(now), now.mean(), NOMINAL_COVERAGE)
-    if not finding.value < _MOST_COVERAGE:
+    if not max(finding.value, now[-RECENT:].mean()) < _MOST_COVERAGE:
         return 1, finding
     usual = _usual(days.coverage, recent, earlier)
     # A day varies at least as seven independent values would, however steady the earlier days happened to be.

@@ -16,6 +16,7 @@ import pandas as pd
 from wattcast.data.history import History
 from wattcast.data.runs import instants
 from wattcast.errors import InputError
+from wattcast.report.saving import PathName, writing
 from wattcast.store import log_format
 
 
@@ -33,14 +34,14 @@ class ForecastLog:
     path: Path
 
     @classmethod
-    def checked(cls, name: str | os.PathLike[str], *sources: object) -> "ForecastLog":
+    def checked(cls, name: PathName, *sources: object) -> "ForecastLog":
         """Creates nothing. `sources` are the job's other files: paths, lists of them, or frames."""
         path = Path(name).expanduser()
         others = [each for source in sources for each in (source if isinstance(source, list | tuple) else [source])]
         real = _real(path)
         if any(isinstance(each, str | os.PathLike) and _real(each) == real for each in others):
             raise InputError(f"--log {path} is also an input or output of this job. Give the log a file of its own.")
-        try:
+        with writing(path):
             if not real.parent.is_dir():
                 raise InputError(f"--log {path}: there is no folder {real.parent}. Create it, or give another path.")
             if path.exists():
@@ -48,8 +49,6 @@ class ForecastLog:
                     if not os.access(path, os.W_OK):
                         raise InputError(f"--log {path} is read-only. Make it writable, or give another path.")
             tempfile.TemporaryFile(dir=real.parent).close()  # the journal goes beside the log
-        except OSError as error:
-            raise InputError(f"--log {path} cannot be written: {error.strerror}. Give another path.") from None
         return cls(path)
 
     def append(self, entries: Sequence[Entry]) -> str:
@@ -73,7 +72,7 @@ class ForecastLog:
         return " ".join(sentences) + " Only the first is scored." * any((each or 0) > 1 for each in revisions)
 
 
-def _real(name: str | os.PathLike[str]) -> Path:
+def _real(name: PathName) -> Path:
     return Path(os.path.realpath(Path(name).expanduser()))
 
 

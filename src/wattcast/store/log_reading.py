@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wattcast.store import log_format
@@ -35,8 +36,9 @@ def forecasts_of(path: Path, series: Iterable[int]) -> pd.DataFrame:
         "ORDER BY issued, id",
         json.dumps(list(series)),
     )
-    forecasts = pd.DataFrame(found, columns=columns).astype({"last_time": float, "last_reading": float})
-    return forecasts.assign(degraded=[" ".join(json.loads(row[4])) if row[4] else "" for row in found])
+    forecasts = pd.DataFrame(found, columns=columns)
+    forecasts["degraded"] = pd.array([" ".join(json.loads(row[4])) if row[4] else "" for row in found], "str")
+    return forecasts
 
 
 def points_of(path: Path, forecasts: Iterable[int]) -> pd.DataFrame:
@@ -47,7 +49,8 @@ def points_of(path: Path, forecasts: Iterable[int]) -> pd.DataFrame:
         "ORDER BY forecast_id, time",
         json.dumps(list(forecasts)),
     )
-    return pd.DataFrame(found, columns=columns, dtype=float).astype({"forecast_id": "int64", "time": "int64"})
+    points = pd.DataFrame(np.array(found, float).reshape(-1, len(columns)), columns=columns)
+    return points.assign(**{name: points[name].to_numpy(np.int64) for name in ("forecast_id", "time")})
 
 
 def _select(path: Path, query: str, *values: object) -> list[Any]:

@@ -13,6 +13,7 @@ from wattcast.power.monitor.judging import judged
 from wattcast.power.monitor.present import Present
 from wattcast.power.monitor.record import Record
 from wattcast.power.monitor.result import MonitorResult
+from wattcast.power.monitor.scoring import scored
 from wattcast.report.saving import Destinations, PathName
 from wattcast.store.log_reading import forecasts_of, series_in
 
@@ -54,13 +55,16 @@ def monitor(
         limits = [f"--model {model}"] * (model is not None) + [f"--as-of {as_of}"] * present.stated
         raise InputError(f"{log} has no forecast within {' and '.join(limits)}. Give another, or leave it out.")
 
-    parts, zone_imposed = [], reading.get("tz") is not None and reading.get("file_tz") is None
-    for record, revisions in records:
+    tables, zone_imposed = [], reading.get("tz") is not None and reading.get("file_tz") is None
+    for record, _ in records:
         points = record.newest_points()
         with notes.naming(record.history):
             matching.check_clock(record.history, record.forecasts, points, zone_imposed)
-        sentences = _on_forecasts(record, revisions, present)
-        parts.append(judged(record, record.rows(points), present, len(records), sentences))
+        tables.append(record.rows(points))
+    parts = [
+        judged(record, rows, scores, present, len(records), _on_forecasts(record, revisions, present))
+        for (record, revisions), rows, scores in zip(records, tables, scored(tables), strict=True)
+    ]
 
     used = {each for ids in matches for each in ids}
     unread = [f"{matching.label(each.name, each.target)} ({each.step})" for each in logged if each.id not in used]

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
 import pandas as pd
 
 from wattcast.data.step import DAY, Step
-from wattcast.evaluation import drift, scores
+from wattcast.evaluation import drift
 from wattcast.power.monitor.present import Present
 from wattcast.power.monitor.record import Record, times_of
+from wattcast.power.monitor.scoring import Scored, as_days
 from wattcast.power.series_results import SeriesResult
 from wattcast.report.wording import Amounts, counted, length, percent
 
@@ -39,13 +39,12 @@ class SeriesWatch(SeriesResult):
         return "alert" if self.alerts else "ok" if len(self.days) >= drift.RECENT else "too_little"
 
 
-def judged(record: Record, rows: pd.DataFrame, present: Present, series: int, notes: list[str]) -> SeriesWatch:
+def judged(
+    record: Record, rows: pd.DataFrame, scored: Scored, present: Present, series: int, notes: list[str]
+) -> SeriesWatch:
+    """`series` is how many are judged in all."""
     history = record.history
-    errors = errors_by_date(rows)
-    days = daily(errors)[-drift.DAYS_USED :]
-    recent, earlier = days["date"][-drift.RECENT :], days["date"][-drift.RECENT - drift.EARLIER : -drift.RECENT]
-
-    found = drift.findings(as_days(days), _NEGLIGIBLE * errors["actual"].abs().mean(), series)
+    found = drift.findings(as_days(scored.days), _NEGLIGIBLE * scored.size, series)
     alerts: dict[Kind, str | None] = {
         "stale_readings": present.stale_readings(record),
         "stale_forecasts": present.stale_forecasts(record),
@@ -56,36 +55,10 @@ def judged(record: Record, rows: pd.DataFrame, present: Present, series: int, no
         rows=rows,
         notes=[*notes, *history.notes],
         record=record,
-        days=days,
-        scores=_compared(errors, {"recent": recent, "earlier": earlier}),
+        days=scored.days,
+        scores=scored.periods,
         alerts={kind: sentence for kind, sentence in alerts.items() if sentence},
     )
-
-
-def _compared(errors: pd.DataFrame, spans: "dict[str, pd.Series[pd.Timestamp]]") -> pd.DataFrame:
-    period = np.select([errors["date"].isin(dates) for dates in spans.values()], list(spans), "")
-    table = scores.summarise(errors.assign(period=period)[period != ""], ["period"]).drop(columns="r2")
-    table = table.sort_values("period", ascending=False, ignore_index=True)
-    dates = [spans[name] for name in table["period"]]
-    return table.assign(start=list(map(min, dates)), end=list(map(max, dates)), days=list(map(len, dates)))
-
-
-def errors_by_date(rows: pd.DataFrame) -> pd.DataFrame:
-    dates = rows["time"].dt.tz_localize(None).dt.normalize()
-    return scores.errors_of(rows.assign(date=dates, width=rows["q90"] - rows["q10"]))
-
-
-def daily(errors: pd.DataFrame) -> pd.DataFrame:
-    """A day that has under half its readings waits for the rest: a few hours say little about it."""
-    groups = errors.groupby("date")
-    days = scores.summarise(errors, ["date"]).drop(columns="r2").join(groups["width"].mean(), on="date")
-    read = groups["time"].nunique()
-    whole = days["date"].isin(read.index[read >= read.median() / 2])
-    return days[whole].sort_values("date", ignore_index=True)
-
-
-def as_days(days: pd.DataFrame) -> drift.Days:
-    return drift.Days(*(days[name].to_numpy(float) for name in ("mae", "bias", "coverage", "width", "count")))
 
 
 def periods(count: int, step: Step) -> str:

@@ -95,16 +95,16 @@ def _scores(part: SeriesWatch) -> list[Table]:
     rows = [
         {
             "Period": f"{row['period'].capitalize()}: {periods(row['days'], step)}",
-            "From": stamp(row["start"], step)[:10],
-            "To": stamp(row["end"], step)[:10],
             "MAE": amounts.bare(row["mae"]),
             "MAPE": percent(row["mape"], 2),
             "Bias": amounts.signed(row["bias"]),
             "In 80% range": percent(row["coverage"]),
+            "From": stamp(row["start"], step)[:10],
+            "To": stamp(row["end"], step)[:10],
         }
         for row in part.scores.to_dict("records")
     ]
-    return [table_of(amounts.titled("Scores"), rows, ("From", "To"))] if rows else []
+    return [table_of(amounts.titled("Scores"), rows)] if rows else []
 
 
 def _overview(part: SeriesWatch) -> dict[str, str]:

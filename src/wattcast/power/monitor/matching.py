@@ -101,9 +101,9 @@ def _shift(history: History, forecasts: pd.DataFrame) -> int | None:
     noted = noted.drop_duplicates("last_reading")
     reach = max(1, _FURTHEST_CLOCK // history.step.mean_seconds)
     shifts = np.arange(-reach, reach + 1)
-    rows = np.searchsorted(starts, noted["last_time"].to_numpy())[:, None] + shifts + reach
+    rows = np.searchsorted(starts, noted["last_time"].to_numpy(np.int64))[:, None] + shifts + reach
     around = np.pad(history.actual, reach, constant_values=np.nan)[rows]
-    same = np.isclose(around, noted["last_reading"].to_numpy()[:, None], rtol=1e-9, atol=0).sum(axis=0)
+    same = np.isclose(around, noted["last_reading"].to_numpy(float)[:, None], rtol=1e-9, atol=0).sum(axis=0)
     best = int(same.argmax())
     # One reading can equal another by chance.
     sure = same[best] > max(1, len(noted) / 2) and same[best] > np.delete(same, best).max()
