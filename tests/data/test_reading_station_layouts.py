@@ -130,7 +130,6 @@ def test_summary_of_the_day_is_in_fahrenheit(save):
 
 
 FLAGS = {
-    "ECA&D": ("20210103,{tx:5},    0", "20210103,{tx:5},    1"),
     "NOAA in tenths": ('01-03","41.9","A, B","    0","{tx:5}",",,W', '01-03","41.9","A, B","    0","{tx:5}",",I,W'),
     "GHCN by station": ("20210103,TMAX,{tx},,,E", "20210103,TMAX,{tx},,X,E"),
     "GHCN dly": ("{tx:5}  E", "{tx:5} GE"),

@@ -75,7 +75,8 @@ def test_the_mean_stands_in_only_where_an_extreme_is_missing():
 
 def test_slips_are_rejected_and_records_are_kept():
     table = DECADE.copy()
-    table.loc[3000, ["tmax", "tmin"]] = [1.0, 6.0]
+    table.loc[3000, ["tmax", "tmin"]] = [1.0, 9.0]
+    table.loc[3001, ["tmax", "tmin"]] = [5.0, 6.0]  # read at different hours
     table.loc[3100, "tmax"] = 88.8
     table.loc[3290, "tmax"] = 41.0  # in January
     table.loc[3480:3484, ["tmax", "tmin"]] = [43.0, 29.0]

@@ -11,6 +11,7 @@ from wattcast.errors import InputError
 TARGET = "temperature"
 LIMITS = {"C": (-90, 57), "F": (-130, 135)}  # just beyond the lowest and highest ever measured
 _BEYOND_THE_PAST = {"C": 20, "F": 36}  # records fall by a few degrees at a time
+_CROSSING = {"C": 5, "F": 9}  # extremes that are read at different hours can cross
 _LEAST_PAST = 140  # days of the same calendar month: five years
 _EXTREMES = ("maximum", "minimum")
 
@@ -25,7 +26,7 @@ def daily_history(
 ) -> History:
     """`columns` are any of "maximum", "minimum" and "mean"; `flagged` is where the publisher doubts each."""
     kept, repairs = _screened(columns, flagged, days, unit)
-    if sum(repair.count for repair in repairs if repair.kind == "swapped") > max(len(days), 4):  # two for each day
+    if kept.keys() >= set(_EXTREMES) and (columns["maximum"] < columns["minimum"]).sum() > max(len(days) / 2, 2):
         raise InputError(f"{source}: on most days the maximum is under the minimum. Swap the names of the columns.")
     actual, readings = _half_way(columns, len(days)), _half_way(kept, len(days))
     notes = []
@@ -77,7 +78,7 @@ def _screened(
         reject(name, "impossible", (values < lowest) | (values > highest))
         reject(name, "spike", _beyond_the_past(values, days) > _BEYOND_THE_PAST[unit])
     if kept.keys() >= set(_EXTREMES):
-        swapped = kept["maximum"] < kept["minimum"]
+        swapped = kept["maximum"] + _CROSSING[unit] < kept["minimum"]
         for name in _EXTREMES:
             reject(name, "swapped", swapped)
     return kept, repairs

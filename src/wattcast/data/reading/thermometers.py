@@ -120,10 +120,10 @@ def _by_name(table: Table, free: list[str]) -> dict[Role, str]:
 def flagged(table: Table, column: str) -> Bools:
     """Where the publisher marks a value as having failed a check, or as covering several days.
 
-    Estimated or unchecked values pass.
+    Estimated or unchecked values pass. So do ECA&D's "suspect" ones, which are mostly real: it marks every day whose
+    maximum is under a neighbouring minimum, as happens when the two are read at different hours.
     """
     failures = {
-        f"Q_{column}": "^1$",  # ECA&D: suspect
         f"{column}_ATTRIBUTES": "^[^,]*,[A-Z],",  # NOAA: the flags of measurement, quality and source
         "Q_FLAG": "[A-Z]",  # GHCN-Daily
         f"Days of accumulation of {without_unit(column)}": r"^([2-9]|\d\d)",  # Bureau of Meteorology
