@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import tzinfo
+from datetime import date, tzinfo
 
 import numpy as np
 import pandas as pd
@@ -82,6 +82,14 @@ class Step:
 
 
 NO_TIME = Step()
+
+
+def parse_day(given: str | date, option: str) -> date:
+    try:
+        day = given if isinstance(given, date) else date.fromisoformat(str(given).strip())
+        return date(day.year, day.month, day.day)
+    except (ValueError, TypeError):
+        raise InputError(f"{option} {given!r} is not a date. Give year-month-day, such as 2025-07-31.") from None
 
 
 def localize(wall: pd.DatetimeIndex, zone: tzinfo | None) -> pd.DatetimeIndex:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from wattcast.data.history import Floats
 
-_DECILES = {f"q{level}": level / 100 for level in range(10, 100, 10)}
+DECILES = {f"q{level}": level / 100 for level in range(10, 100, 10)}
 _HIGHEST_DAYS = 10
 
 
@@ -13,8 +13,8 @@ def errors_of(rows: pd.DataFrame) -> pd.DataFrame:
     """The scorable rows, with their errors in place of their quantiles. A positive `error` is too high."""
     scorable = rows["actual"].notna() & rows["forecast"].notna()
     error = rows["forecast"] - rows["actual"]
-    misses = ((level, rows["actual"] - rows[name]) for name, level in _DECILES.items())
-    pinball = sum(miss * (level - (miss < 0)) for level, miss in misses) / len(_DECILES)
+    misses = ((level, rows["actual"] - rows[name]) for name, level in DECILES.items())
+    pinball = sum(miss * (level - (miss < 0)) for level, miss in misses) / len(DECILES)
     # Rounding must not put a constant series outside its own interval.
     slack = 1e-9 * rows["actual"].abs()
     inside = (rows["q10"] - slack <= rows["actual"]) & (rows["actual"] <= rows["q90"] + slack)

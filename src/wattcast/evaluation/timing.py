@@ -11,7 +11,7 @@ import pandas as pd
 from wattcast.data.grid import Grid
 from wattcast.data.history import Floats, History
 from wattcast.data.origins import Schedule
-from wattcast.data.step import DAY, NO_TIME, Step
+from wattcast.data.step import DAY, NO_TIME, Step, parse_day
 from wattcast.errors import InputError
 
 Duration = str | int
@@ -76,14 +76,11 @@ def schedule_through(start: int, grid: Grid, horizon: int, every: int, notice: S
 
 def position_of(day: str | date, grid: Grid, option: str) -> int:
     """The first position of the day, or of the longer row that holds it; it may lie outside the grid."""
-    try:
-        stamp = pd.Timestamp(day if isinstance(day, date) else date.fromisoformat(str(day).strip()))
-    except ValueError:
-        raise InputError(f"{option} {day!r} is not a date. Give year-month-day, such as 2025-07-31.") from None
+    stamp = parse_day(day, option)
     first = grid.calendar.dates[0]
     if grid.step.months:
         return ((stamp.year - first.year) * 12 + stamp.month - first.month) // grid.step.months
-    return (stamp.date() - first.date()).days * DAY // grid.step.seconds
+    return (stamp - first.date()).days * DAY // grid.step.seconds
 
 
 def rows_read(history: History) -> int:

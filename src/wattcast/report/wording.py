@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -57,6 +58,11 @@ class Amounts:
 
     def titled(self, title: str) -> str:
         return f"{title} ({self.unit})" if self.unit else title
+
+
+def subject(target: str, source: str) -> str:
+    """A page's subtitle: what was read, and from which file."""
+    return target if source == "the frame" else f"{target} in {PurePath(source).name}"
 
 
 def decimal(value: float, places: int) -> str:

@@ -1,7 +1,6 @@
 """What every layout has: the frame of the page, many series, what was assumed and what was repaired."""
 
 from collections.abc import Callable, Sequence
-from pathlib import PurePath
 from typing import TypeVar
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from wattcast.power.series_results import SeriesResult
 from wattcast.report.parts import Bullets, Line, Page, Part, Section, Table, Text, table_of
 from wattcast.report.repairs import repaired
+from wattcast.report.wording import subject
 
 One = TypeVar("One", bound=SeriesResult)
 
@@ -39,13 +39,12 @@ def page_of(
     history = parts[0].history
     about = history.series if len(parts) == 1 else f"{len(parts):,} series"
     targets = ", ".join(dict.fromkeys(part.history.target for part in parts[:_FEATURED]))
-    source = "" if history.source == "the frame" else f" in {PurePath(history.source).name}"
     body = sections(parts[0]) if len(parts) == 1 else [*answer, *_overview(parts, overview, _SERIES_ON_PAGE)]
     if len(parts) > 1:
         body += [Text(f"The {_FEATURED} largest are shown in full below.", "aside")] * (len(parts) > _FEATURED)
         body += [Section(str(parts[at].history.series), sections(parts[at]), folded=True) for at in featured(parts)]
     basis = Section("What was assumed and repaired", [_assumed(parts), _repaired(parts)])
-    return Page(title + (f": {about}" if about else ""), targets + source, [*body, basis])
+    return Page(title + (f": {about}" if about else ""), subject(targets, history.source), [*body, basis])
 
 
 def _overview(parts: Sequence[One], row: Callable[[One], dict[str, str]], most: int) -> list[Table]:
