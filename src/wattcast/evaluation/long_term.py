@@ -15,7 +15,6 @@ from wattcast.models.long_term.seasons import Season, months_needed
 
 PAST_PEAKS = "past-peaks"
 
-_DECILES = {f"q{level}": level / 100 for level in range(10, 100, 10)}
 _log = logging.getLogger(__name__)
 
 
@@ -51,7 +50,7 @@ def backtest_years(
                 found.append(_table(name, measure, ahead[spans[:, 0]], each.peak[:, spans].max(axis=2), outcome))
             past = known.months["peak"].to_numpy()[season.spans(pd.DatetimeIndex(known.months.index))].max(axis=1)
             rival = found[-1].assign(model=PAST_PEAKS, forecast=pd.Series(past).mean())
-            found.append(rival.drop(columns=list(_DECILES)))
+            found.append(rival.drop(columns=list(scores.DECILES)))
         table = pd.concat(found, ignore_index=True)
         table.insert(0, "issued", issued)
         table.insert(4, "years_ahead", table["time"].dt.year - year + 1)
@@ -63,7 +62,7 @@ def backtest_years(
 
 
 def _table(model: str, measure: str, times: pd.DatetimeIndex, paths: Floats, actual: Floats) -> pd.DataFrame:
-    deciles = dict(zip(_DECILES, np.quantile(paths, list(_DECILES.values()), axis=0), strict=True))
+    deciles = dict(zip(scores.DECILES, np.quantile(paths, list(scores.DECILES.values()), axis=0), strict=True))
     columns = {"model": model, "measure": measure, "time": times, "forecast": deciles["q50"]}
     return pd.DataFrame({**columns, **deciles, "actual": actual})
 

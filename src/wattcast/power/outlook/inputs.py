@@ -12,6 +12,7 @@ from wattcast.data.reading.options import listed
 from wattcast.data.reading.stations import read_station
 from wattcast.data.reading.table import key
 from wattcast.data.reading.yearly import Yearly
+from wattcast.data.step import parse_day
 from wattcast.errors import InputError
 from wattcast.models.long_term.case import Case
 from wattcast.models.long_term.parts import FEWEST_DAYS_WITH_WEATHER
@@ -30,11 +31,7 @@ def whole_years(value: object, option: str) -> int:
 
 
 def last_day(until: str | date) -> pd.Timestamp:
-    try:
-        day = until if isinstance(until, date) else date.fromisoformat(str(until).strip())
-    except ValueError:
-        raise InputError(f"--until {until!r} is not a date. Give year-month-day, such as 2024-12-31.") from None
-    return pd.Timestamp(day.year, day.month, day.day)
+    return pd.Timestamp(parse_day(until, "--until"))
 
 
 def growth_rates(growth: Growth | None) -> list[float]:
