@@ -1,4 +1,4 @@
-"""Electricity load forecasts from the files you already have, proven by backtest."""
+"""Forecasts for utilities and energy desks, from the files you already have, proven by backtest."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
