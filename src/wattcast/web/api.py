@@ -9,6 +9,7 @@ import fastapi
 from fastapi import APIRouter, Depends, Query, Request, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, Response
+from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
 import wattcast
@@ -57,7 +58,11 @@ TheWorkers = Annotated[Workers, Depends(_workers)]
 Id = Annotated[int, fastapi.Path(ge=1, le=LARGEST_ID)]
 Before = Annotated[int | None, Query(ge=1, le=LARGEST_ID, description="Only runs with a lower id.")]
 
-router = APIRouter(prefix="/api", responses={"4XX": {"model": Refusal, "description": "Refused"}})
+router = APIRouter(
+    prefix="/api",
+    dependencies=[Depends(HTTPBearer(auto_error=False))],  # only for the schema: the guard checks the token
+    responses={"4XX": {"model": Refusal, "description": "Refused"}},
+)
 
 
 @router.get("", tags=["Server"])
@@ -129,7 +134,7 @@ def _add_start(job: Job) -> None:
         return run
 
     start.__annotations__["body"] = body_of(job)
-    name, description = f"start_{job.name.replace('-', '_')}", f"{job.purpose} Queues a run."
+    name, description = f"start_{job.name.replace('-', '_')}", job.purpose
     router.post(f"/jobs/{job.name}", status_code=202, name=name, description=description, tags=["Jobs"])(start)
 
 

@@ -44,13 +44,16 @@ class Comparison:
 
     @property
     def tables(self) -> list[dict[str, Any]]:
-        """Tables of one shape become one, with a column that tells the runs apart."""
+        """Tables of one shape become one, in which the runs' rows about the same thing stand together."""
         merged: dict[tuple[str, ...], dict[str, Any]] = {}
         for run, digest in zip(self.runs, self.digests, strict=True):
             for table in digest["tables"]:
                 empty = {"title": table["title"], "columns": ["Run", *table["columns"]], "left": [True, *table["left"]]}
                 rows = merged.setdefault((table["title"], *table["columns"]), {**empty, "rows": []})["rows"]
                 rows += [[str(run.id), *row] for row in table["rows"]]
+        for table in merged.values():
+            order = {row[1]: place for place, row in reversed(list(enumerate(table["rows"])))}
+            table["rows"].sort(key=lambda row: order[row[1]])
         return list(merged.values())
 
     @property

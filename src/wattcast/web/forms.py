@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from starlette.datastructures import QueryParams
-
 from wattcast.commands.options import MANY, Option
 from wattcast.web.bodies import help_for
 from wattcast.web.jobs import Job, is_about_reading
@@ -52,6 +50,12 @@ class Field:
         return ",".join(self.values)
 
     @property
+    def shape(self) -> str:
+        """Its metavar, where that shows how to write it."""
+        metavar = self.option.metavar or ""
+        return metavar.replace("|", " or ") if re.search(r"[-:=|\[]|\.\.", metavar) else ""
+
+    @property
     def choices(self) -> list[str]:
         """As its metavar or its help lists them."""
         if "|" in (metavar := self.option.metavar or ""):
@@ -66,9 +70,7 @@ class Field:
             return "files"
         if option.kind in (bool, int, float):
             return "checkbox" if option.kind is bool else "number"
-        examples_only = option.kind == MANY or (
-            "|" in (option.metavar or "") and re.search(r"\d|[A-Z]{2}", option.metavar or "")
-        )
+        examples_only = option.kind == MANY or re.search(r"\d|[A-Z]{2}", self.shape)  # 65F|18C, never|DURATION
         return "select" if self.choices and not examples_only else "date" if option.metavar == "DATE" else "text"
 
 
@@ -101,10 +103,6 @@ def texts(value: Any) -> list[str]:
 def address_of(job: Job, options: Mapping[str, Any]) -> str:
     """Of the job's form, filled in."""
     return f"/ask/{job.name}?" + urlencode({name: texts(options[name]) for name in options}, doseq=True)
-
-
-def given_in(query: QueryParams) -> dict[str, list[str]]:
-    return {name: query.getlist(name) for name in query}
 
 
 def carried_to(job: Job, reading: Mapping[str, Any]) -> dict[str, Any]:

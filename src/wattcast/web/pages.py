@@ -77,7 +77,8 @@ def file(store: TheStore, id: Id) -> Response:
 
 @router.get("/ask/{name}")
 def ask(store: TheStore, request: Request, name: str) -> Response:
-    job, given = job_named(name), forms.given_in(request.query_params)
+    job, query = job_named(name), request.query_params
+    given = {option: query.getlist(option) for option in query if option in job.options}
     return render("ask", **_asking(store, job, given))
 
 
@@ -139,14 +140,16 @@ def static(name: str) -> Response:
 
 
 def _asking(store: Store, job: Job, given: dict[str, Any]) -> dict[str, Any]:
-    files, ids = store.files(), forms.texts(given.get("source"))
-    sources = [file for file in files if str(file.id) in ids]
+    files = {str(file.id): file for file in store.files()}
+    chosen = {name: forms.texts(ids) for name, ids in job.uploads(given).items()}
+    sources = [files[id] for id in chosen.get("source", []) if id in files]
     inspected = next((run for file in sources[:1] for run in store.inspections(file.id)), None)
     return {
         "job": job,
         "form": forms.form_of(job.name, job.options, job.first if sources else f"source {job.first}", given),
         "sources": sources,
-        "files": files,
+        "gone": any(id not in files for ids in chosen.values() for id in ids),
+        "files": files.values(),
         "glance": _glance(store, inspected),
         "failed": None,
     }

@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
@@ -53,16 +53,17 @@ class Store:
     def __init__(self, folder: Path, limits: Limits) -> None:
         self.folder, self.limits, self._turn = folder, limits, threading.RLock()
         try:
-            self._held = _hold(folder)
-            self._db = _open(folder / _DATABASE)
-            self._recover()
+            with ExitStack() as opened:
+                opened.enter_context(closing(_hold(folder)))
+                self._db = opened.enter_context(closing(_open(folder / _DATABASE)))
+                self._recover()
+                self._opened = opened.pop_all()
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", error)
             raise InputError(f"{folder} cannot be used: {cause}. Give another --folder.") from None
 
     def close(self) -> None:
-        self._db.close()
-        self._held.close()
+        self._opened.close()
 
     def used(self) -> int:
         return int(self._sql("SELECT total(size) + (SELECT total(size) FROM runs) FROM files")[0][0])

@@ -86,7 +86,7 @@ on("change", "[data-upload]", async (input) => {
   for (const { id, name } of await upload(files, one("[data-uploading]", field))) {
     const label = document.createElement("label"), box = document.createElement("input");
     label.append(Object.assign(box, { type: "checkbox", name: field.dataset.files, value: id, checked: true }), name);
-    input.parentElement.before(label);
+    input.parentElement.after(label);
   }
 });
 
@@ -139,8 +139,8 @@ function optionsOf(form) {
 on("submit", "form[data-job]", async (form) => {
   const { job, replaces, then } = form.dataset, given = optionsOf(form);
   // The fields on show are those of the kind that the file was last read as.
-  const { source, kind, sheet, encoding } = given;
-  const options = kind === one("[data-was]", form)?.dataset.was ? given : { source, kind, sheet, encoding };
+  const { source, kind, sheet, encoding } = given, was = one("[data-was]", form)?.dataset.was;
+  const options = was && was !== kind ? { source, kind, sheet, encoding } : given;
   const run = await post(`/api/jobs/${job}`, options);
   if (replaces) await remove(`/api/runs/${replaces}`);
   location[replaces ? "replace" : "assign"](then ?? `/runs/${run.id}`);

@@ -5,7 +5,7 @@ import sys
 
 if __name__ == "__main__":
     if hasattr(os, "nice"):
-        os.nice(10)  # before the slow imports: pages come first
+        os.nice(5)  # before the slow imports: pages come first
 
     from wattcast.web.work import errands, worker
 

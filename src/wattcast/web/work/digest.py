@@ -15,9 +15,11 @@ _MOST_LINES = 6
 
 def digest_of(result: Result) -> dict[str, Any]:
     summary = result.summary()
+    texts = [line for line in summary if isinstance(line, Text)]
     tables = [line for line in summary if isinstance(line, Table) and not line.title.startswith("Repaired")]
     return {
-        "answer": [printable(line.text) for line in summary if isinstance(line, Text) and line.tone == "answer"],
+        "answer": printable(" ".join(line.text for line in texts if line.tone == "answer")),
+        "cautions": [line.text for line in texts if line.tone == "caution"],
         "notes": [printable(item) for line in summary if isinstance(line, Bullets) for item in line.items],
         "figures": next(_figures(result.page().parts), []),
         "tables": [

@@ -95,7 +95,7 @@ def _do(job: str, options: dict[str, Any], files: dict[str, list[str]], folder: 
     save(Path("rows.parquet"), encoded(result.rows, ".parquet"))
     _write("result.json", result.to_dict())
     _write("digest.json", digest)
-    return " ".join(digest["answer"][:1])
+    return digest["answer"]
 
 
 def _write(name: str, content: object) -> None:
