@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.history import History
-from wattcast.data.step import DAY, Step
+from wattcast.data.step import DAY, Step, parse_day
 from wattcast.errors import InputError
 from wattcast.evaluation.timing import Duration
 from wattcast.markets.moves import Moves, signs_of
@@ -20,11 +20,7 @@ _RECENT_MOVES, _RECENT_YEARS = 60, 5
 def closes_until(history: History, until: str | date | None) -> "pd.Series[float]":
     closes = pd.Series(history.readings, history.times)
     if until is not None:
-        try:
-            last = pd.Timestamp(until if isinstance(until, date) else date.fromisoformat(str(until).strip()))
-        except ValueError:
-            raise InputError(f"--until {until!r} is not a date. Give year-month-day, such as 2025-07-31.") from None
-        closes = closes[pd.DatetimeIndex(closes.index).date <= last.date()]
+        closes = closes[history.times.date <= parse_day(until, "--until")]
     if (moves := np.count_nonzero(signs_of(closes.to_numpy()))) < _FEWEST_MOVES:
         when, fix = ("", "a longer history") if until is None else (f" up to {until}", "a later --until")
         raise InputError(

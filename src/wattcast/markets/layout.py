@@ -1,7 +1,6 @@
 """The direction's summary and page: the call, the verdict, and then the evidence."""
 
 from itertools import pairwise
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -12,7 +11,7 @@ from wattcast.markets.moves import REGIMES
 from wattcast.report import charts
 from wattcast.report.parts import Bullets, Chart, Figures, Line, Page, Part, Section, Table, Text, table_of
 from wattcast.report.repairs import repaired
-from wattcast.report.wording import date, decimal, percent
+from wattcast.report.wording import date, decimal, percent, subject
 
 if TYPE_CHECKING:
     from wattcast.markets.result import DirectionResult
@@ -34,7 +33,7 @@ def summary(result: "DirectionResult") -> list[Line]:
 
 def page(result: "DirectionResult") -> Page:
     history = result.history
-    source = "" if history.source == "the frame" else f" in {PurePath(history.source).name}"
+    title = f"Direction: {history.series}" if history.series else "Direction"
     parts: list[Part] = [
         *sentences.answer(result),
         _figures(result),
@@ -45,7 +44,7 @@ def page(result: "DirectionResult") -> Page:
         Section("Every model by year", [_hit_rates(result, "year")], folded=True),
         Section("What was assumed and repaired", _basis(result)),
     ]
-    return Page(f"Direction: {history.series}" if history.series else "Direction", history.target + source, parts)
+    return Page(title, subject(history.target, history.source), parts)
 
 
 def _basis(result: "DirectionResult") -> list[Line]:
