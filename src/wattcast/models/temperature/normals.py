@@ -89,10 +89,11 @@ class Warming:
         gram, shared = terms.T @ terms, terms.T @ values
         plain = np.linalg.lstsq(gram[: _WAVES + 1, : _WAVES + 1], shared[: _WAVES + 1])[0]
         left = values - terms[:, : _WAVES + 1] @ plain
-        monthly = _long_run_variance(days, left, 61)
+        # The fit absorbs much of a short history's weather, which leaves its residuals too calm.
+        monthly = _long_run_variance(days, left, 61) * (1 + YEAR / len(days))
         yearly = max(_long_run_variance(days, left, 365), monthly)
-        # A sharp feature that stands out of the noise, such as a monsoon, widens its harmonic's prior.
-        evident = (plain[1:_WAVES] ** 2).reshape(-1, 2).mean(axis=1) - 4 * monthly / len(days)
+        # A sharp feature, such as a monsoon, widens its harmonic's prior. Noise passes this one time in a hundred.
+        evident = (plain[1:_WAVES] ** 2).reshape(-1, 2).mean(axis=1) - 9 * monthly / len(days)
         sizes = np.maximum((degree * _WAVE_SIZES) ** 2, evident).repeat(2)
         trends = (degree * np.r_[_WARMING_DOUBT, np.full(len(_KNOTS), _BEND), _WAVE_TRENDS]) ** 2
         penalties = np.r_[0, monthly / sizes, yearly / trends]
