@@ -50,6 +50,18 @@ def issued_indices(stations: Path) -> pd.DataFrame:
     return pd.concat(tables)
 
 
+def earlier_strips(stations: Path) -> pd.DataFrame:
+    """Up to 45 years of CAT that end before those of the test."""
+    tables = []
+    for name in BASES:
+        progress(f"{name}, earlier years")
+        path = stations / f"{name}.csv"
+        last_tested = (read_station(path).times[-1] + pd.Timedelta(days=1)).year - 1
+        result = weather.backtest(path, test="30d", until=f"{last_tested - 15}-12-31", years=45, unit="C")
+        tables.append(result.indices.query("contract == 'strip'").assign(station=name))
+    return pd.concat(tables)
+
+
 def index_scores(issued: pd.DataFrame) -> pd.DataFrame:
     rows = {}
     for name, own in issued.groupby("station"):
@@ -145,12 +157,15 @@ if __name__ == "__main__":
     print(f"One day ahead, last five years: RMSE in °C\n\n{markdown(one_day_ahead(folder))}\n")
     issued = issued_indices(folder)
     months, degree_days = issued["contract"] == "month", issued["index"] != "cat"
-    winters = (issued["contract"] == "strip") & issued["start"].str.endswith("11-01") & degree_days
+    strips, earlier = issued[~months & degree_days], earlier_strips(folder)
     for title, chosen in {
-        "Monthly CAT": months & ~degree_days,
-        "Monthly HDD and CDD": months & degree_days,
-        "November to March strips": winters,
+        "Monthly CAT": issued[months & ~degree_days],
+        "Monthly HDD and CDD": issued[months & degree_days],
+        "November to March strips": strips[strips["start"].str.endswith("11-01")],
+        "May to September strips": strips[strips["start"].str.endswith("05-01")],
+        "November to March CAT, earlier years": earlier[earlier["start"].str.endswith("11-01")],
+        "May to September CAT, earlier years": earlier[earlier["start"].str.endswith("05-01")],
     }.items():
         print(f"{title}: % under the CRPS of burn analysis, and % in the 80% range\n")
-        print(f"{markdown(index_scores(issued[chosen]))}\n")
+        print(f"{markdown(index_scores(chosen))}\n")
     print(f"A five-month put, on one core of {machine()}\n\n{markdown(speed(folder))}")

@@ -78,6 +78,10 @@ def test_a_short_history_is_tested_on_days_alone():
     assert "No index was tested" in result["notes"][-1]
 
 
+def test_the_default_test_leaves_a_year_to_learn_from():
+    assert len(weather.backtest(station(2).tail(450), model="ou").rows) == 450 - 365 - 14
+
+
 def test_the_report_has_longer_leads_and_indices(opened, report):
     result = weather.backtest(station(8), horizon="10d", test="1y", refit="200d", years=2, report=report)
     errors = result.by_lead[result.by_lead["model"] == "auto"]["rmse"]

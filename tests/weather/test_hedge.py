@@ -44,6 +44,26 @@ def test_months_days_and_half_hours_give_one_size():
     assert sizes == pytest.approx([-100 * 3 / 50] * 3, rel=0.02)
 
 
+def test_two_years_of_days_are_enough():
+    result = weather.hedge(STATION, exposure=revenue().tail(731), **HDD)
+    assert result.contracts == pytest.approx(-100 / 20, rel=0.02)
+    assert result.variance_reduction > 0.95
+
+
+@pytest.mark.parametrize(("name", "costs"), [("revenue ($)", 0), ("margin", 900)])
+def test_money_that_falls_to_nothing_or_below_is_not_taken_for_a_dead_meter(name, costs):
+    money = (100 * (18 - means(STATION)).clip(lower=0) - costs).rename(name).reset_index()
+    result = weather.hedge(STATION, exposure=money, **HDD).to_dict()
+    assert (result["contracts"], result["variance_reduction"]) == pytest.approx((-100 / 20, 1))
+    assert (result["months_tested"], result["exposure_repairs"]) == (7 * 14 - 3, [])
+
+
+def test_a_dead_meter_is_left_out_of_load():
+    load = revenue().tail(1461).rename(columns={"revenue": "load"})
+    load.loc[load["date"].between("2023-01-10", "2023-01-11"), "load"] = 0
+    assert weather.hedge(STATION, exposure=load, **HDD).contracts == pytest.approx(-100 / 20, rel=0.02)
+
+
 def test_a_month_is_sized_before_it_is_seen():
     own = revenue(noise=400)
     poisoned = own.assign(revenue=own["revenue"].where(own["date"] < "2020-01-01", 1.1 * own["revenue"]))
@@ -56,7 +76,8 @@ def test_a_month_is_sized_before_it_is_seen():
     ("options", "said"),
     [
         ({"exposure": revenue().tail(500)}, "overlap for longer"),
-        ({"exposure": revenue().assign(date=lambda rows: rows["date"] - pd.Timedelta(days=9000))}, "share 0 whole"),
+        ({"exposure": revenue().assign(date=lambda rows: rows["date"] - pd.Timedelta(days=9000))}, "leaves 0 months"),
+        ({"exposure": revenue().query("date.dt.day_of_week < 5")}, "has 0 months with nine tenths"),
         ({"exposure": revenue()[::7]}, "do not add up to months"),
         ({"months": "winter"}, "not a list of months"),
         ({"index": "cdd", "months": "1,2"}, "never varies"),
@@ -71,4 +92,4 @@ def test_unusable_input_is_refused(options, said):
 def test_the_report_gives_the_trade(opened, report):
     result = weather.hedge(STATION, exposure=revenue(noise=400), **HDD, months="12,1,2", report=report)
     assert f"sell {-result.contracts:.3f} futures on HDD at 18 °C" in opened().inner_text(".answer")
-    assert result.to_dict()["months_tested"] == 3 * 14 - 6
+    assert result.to_dict()["months_tested"] == 3 * 14 - 3

@@ -80,6 +80,12 @@ def test_auto_finds_warming_and_seasonal_volatility_and_doubts_the_far_future():
     assert later.covariance.sum() > 1.3 * july.covariance.sum()
 
 
+def test_one_year_of_weather_is_not_taken_for_the_climate():
+    """The simulated seasons have one harmonic, so any sharp one is noise."""
+    fits = [weather.fit(station(1.05, seed=seed)) for seed in range(8)]
+    assert np.mean([(fit.harmonics["amplitude"][3:] > 0.5).sum() for fit in fits]) < 0.3
+
+
 def test_auto_learns_long_memory_and_skew():
     frame, random = station(40), np.random.default_rng(3)
     slow = anomalies(len(frame), 0.98, 0.4, random) - random.exponential(3, len(frame))
@@ -147,8 +153,8 @@ def test_a_constant_station_is_fitted_exactly(model):
 
 def test_a_history_that_lacks_a_season_is_refused():
     frame = station(3)
-    for short in (frame.tail(364), frame[frame["date"].dt.month != 7]):
-        with pytest.raises(InputError, match="needs 365, with consecutive days in every month"):
+    for short, said in ((frame.tail(364), "needs 365"), (frame[frame["date"].dt.month != 7], "running in Jul")):
+        with pytest.raises(InputError, match=said):
             weather.fit(short)
 
 

@@ -159,6 +159,14 @@ def test_a_weather_forecast_moves_the_mean_and_narrows_the_range():
     assert 0.3 < result["index_deviation"] / plain["index_deviation"] < 0.6
 
 
+def test_a_forecast_without_a_unit_has_the_stations_unless_the_other_fits_better():
+    days = pd.DataFrame({"date": pd.date_range("2025-01-01", periods=5)})
+    terms = JANUARY | {"end": "2025-01-05"}
+    assert future(**terms, forecast=days.assign(tmax=1, tmin=-5))["index_mean"] == pytest.approx(5 * 20, abs=0.1)
+    with pytest.raises(InputError, match="does not say its unit"):
+        future(**terms, forecast=days.assign(tmax=15, tmin=5))  # as °C, 12 over the normal; as °F, 10 under
+
+
 def test_sensitivities_and_risks_of_a_normal_index():
     result = priced(model="ou", index="cat", payoff="swap", strike=200, loading=0.5)
     deviation = 20 * result["index_deviation"]
@@ -206,6 +214,13 @@ def test_unusable_terms_are_refused(options, said):
 def test_gaps_among_the_settled_days_are_refused():
     with pytest.raises(InputError, match="for 9 days"):
         priced(STATION[~STATION["date"].between("2024-11-11", "2024-11-19")], as_of=None)
+
+
+def test_early_gaps_have_the_allowance_of_the_whole_period():
+    result = priced(STATION[~STATION["date"].between("2024-11-03", "2024-11-04")], as_of="2024-11-10")
+    days = means(STATION)["2024-11-01":"2024-11-10"].copy()
+    days.iloc[2:4] = np.nan
+    assert result["settled_index"] == pytest.approx((18 - days.interpolate()).clip(lower=0).sum())
 
 
 def test_the_command_prints_json_and_writes_rows_and_a_report(opened, report, tmp_path):

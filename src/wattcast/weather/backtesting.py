@@ -3,7 +3,6 @@
 import logging
 from typing import Unpack
 
-import numpy as np
 import pandas as pd
 
 from wattcast.data.reading import Source
@@ -23,9 +22,9 @@ from wattcast.weather import track_record
 from wattcast.weather.indices import Index
 from wattcast.weather.periods import Day, day_of
 from wattcast.weather.results.tested import BacktestResult
-from wattcast.weather.station import Station
+from wattcast.weather.station import FEWEST_DAYS, Station
 
-_TEST_DAYS = 1826
+_TEST_DAYS, _FORTNIGHT = 1826, 14
 _MOST_FORECASTS, _MOST_FITS = 1_000_000, 400
 
 _log = logging.getLogger(__name__)
@@ -88,12 +87,14 @@ def backtest(
 
 def _plan(station: Station, test: Duration | None, horizon: Duration | None, refit: Duration) -> Plan:
     station.check_history()
-    length = min(_TEST_DAYS, len(station.span) // 3) if test is None else test
+    # The default leaves a year to learn from, and room for a horizon.
+    spare = max(station.days_read - FEWEST_DAYS - _FORTNIGHT, _FORTNIGHT)
+    length = min(_TEST_DAYS, len(station.span) // 3, spare) if test is None else test
     plan = plan_test(station.history, length, horizon=horizon, refit=refit)
     origins = plan.origins
     before = station.until(station.span.first + int(origins.starts[0]) - 1)
     before.check_history("Those are the days before the test: give a shorter --test or a longer history.")
-    if np.isfinite(before.history.readings).sum() < BASELINES["climatology"].needs + origins.schedule.horizon - 1:
+    if before.days_read < BASELINES["climatology"].needs + origins.schedule.horizon - 1:
         raise InputError(f"--horizon {horizon} leaves less than a year to learn from. Give a shorter one.")
     if origins.cells.size > _MOST_FORECASTS:
         raise InputError(f"That is {origins.cells.size:,} forecasts a model. Give a shorter --test or --horizon.")

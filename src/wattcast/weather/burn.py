@@ -56,5 +56,7 @@ def burn_samples(
     if not (past := PastYears.of(station, period).latest(years)):
         return {}, "There is no burn analysis: no past year has these dates without long gaps."
     first, last = past.table(index)["year"].iloc[[0, -1]]
+    which = f"{counted(len(past), 'year')}, from {first} to {last}" if first < last else f"{first} alone"
+    skipped = " Years with long gaps are left out." * bool(last - first >= len(past))
     samples = {name: settled + each for name, each in past.indices(index, station.warming).items()}
-    return samples, f"Burn analysis replays the open days of {counted(len(past), 'year')}, from {first} to {last}."
+    return samples, f"Burn analysis replays the open days of {which}.{skipped}"

@@ -36,7 +36,7 @@ def fit(
     process, days = station.fit(settings, compute), station.span.days
     actual, normal = station.readings(days), process.normal.at(days)
     fitted = np.r_[normal[0], process.forecast(station.origin.since()[:-1])[:, 0]]
-    residuals = np.where(np.isnan(station.readings(days - 1)), np.nan, actual - fitted)
+    residuals = np.where(np.isnan(station.readings(days - 1)), np.nan, (actual - fitted).round(6))
     standardised = residuals / process.shocks(days)
     coming = Period(days[-1] + 1, days[-1] + 365)
     return FitResult(

@@ -14,15 +14,16 @@ from wattcast.weather.station import Station
 
 _FURTHEST_DAYS = 16
 _MOST_DEVIATIONS = 3.5
+_LABEL = "Put its unit in the columns' names, as in `tmax (°C)` or `tmax (°F)`."
 
 
 def read_forecast(source: Source, mark: Mark, file_unit: str, process: Process) -> tuple[Floats, str]:
     """Its daily means in the station's unit, from the day after the last reading; NaN for days that it lacks."""
     try:
-        forecast = Station(read_station(source))
+        forecast, labelled = Station(read_station(source)), True
     except InputError:
         # A few days seldom show their unit. Any other fault is raised again.
-        forecast = Station(read_station(source, unit=file_unit))
+        forecast, labelled = Station(read_station(source, unit=file_unit)), False
     name, station = forecast.history.source, mark.station
     wanted = Period(mark.today + 1, min(mark.period.last, mark.today + _FURTHEST_DAYS))
     days = np.arange(station.span.last + 1, wanted.last + 1)
@@ -35,10 +36,14 @@ def read_forecast(source: Source, mark: Mark, file_unit: str, process: Process) 
         )
     days = days[covered]
     usual = process.spell(station.origin, wanted.last + 365, wanted.last + 365).deviation[0]
-    if abs(miss := np.mean(values[covered] - process.normal.at(days))) > _MOST_DEVIATIONS * usual + 1:
+    normal, written = process.normal.at(days).mean(), forecast.readings(days)
+    misses = {unit: abs(converted(written, unit, station.unit).mean() - normal) for unit in "CF"}
+    if not labelled and misses[forecast.unit] > min(misses.values()):
+        raise InputError(f"--forecast {name} does not say its unit, which may not be the station's. {_LABEL}")
+    if (miss := misses[forecast.unit]) > _MOST_DEVIATIONS * usual + 1:
         raise InputError(
-            f"--forecast {name}, read in °{forecast.unit}, is {abs(miss):.0f} °{station.unit} from the normal for its "
-            "dates. Check its place, and put its unit in the column's name, such as `tmax (°F)`."
+            f"--forecast {name}, read in °{forecast.unit}, is {miss:.0f} °{station.unit} from the normal for its "
+            f"dates. Check its place. {_LABEL}"
         )
     return values, (
         f"The forecast, read in °{forecast.unit}, sets the mean from {Period(days[0], days[-1])}. It is taken to "

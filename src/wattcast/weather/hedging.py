@@ -12,7 +12,7 @@ from wattcast.report.saving import Destinations, PathName
 from wattcast.report.wording import counted, joined
 from wattcast.weather import sizing
 from wattcast.weather.contracts import positive
-from wattcast.weather.exposure import ExposureOptions, monthly_totals, read_exposure
+from wattcast.weather.exposure import Exposure, ExposureOptions
 from wattcast.weather.indices import Index
 from wattcast.weather.results.hedged import HedgeResult
 from wattcast.weather.station import Station
@@ -31,7 +31,7 @@ def hedge(
     months: Names | None = None,
     unit: str | None = None,
     station: str | None = None,
-    temperature: str | None = None,
+    temperature: Names | None = None,
     output: PathName | None = None,
     report: PathName | None = None,
     seed: int = 0,
@@ -49,32 +49,36 @@ def hedge(
     Compute.of(seed, jobs, device)
     destinations = Destinations.checked(output, report, source, exposure)
     site, terms = Station(read_station(source, unit=unit, station=station, target=temperature)).for_index(terms)
-    history = read_exposure(exposure, reading)
-    totals, how = monthly_totals(history)
-    chosen = chosen or site.active_months(terms)
-    table = sizing.surprises(value * totals, site, terms, chosen)
-    if len(table) < (needed := sizing.FEWEST_LEARNED + _FEWEST_TESTED):
+    exposed, chosen = Exposure.read(exposure, reading), chosen or site.active_months(terms)
+    history, totals = exposed.history, exposed.months
+    table, learned = (
+        sizing.surprises(each.assign(exposure=value * each["exposure"]), site, terms, chosen)
+        for each in (totals, exposed.fortnights)
+    )
+    rows = sizing.walk_forward(table, learned, tick)
+    if (tested := int(rows["hedged"].count())) < _FEWEST_TESTED:
         raise InputError(
-            f"{history.source} ({history.times[0]:%Y-%m} to {history.times[-1]:%Y-%m}) and {site.history.source} "
-            f"({site.span}) share {counted(len(table), 'whole month')} of {terms} with the same month in an earlier "
-            f"year. A hedge needs {needed}, or about three years. Give files that overlap for longer."
+            f"{history.source} has {counted(len(totals), 'month')} with nine tenths of their rows, from "
+            f"{history.times[0]:%Y-%m} to {history.times[-1]:%Y-%m}, and {site.history.source} covers {site.span}. "
+            f"That leaves {counted(tested, 'month')} of {terms} to test a hedge on, and it needs {_FEWEST_TESTED}: "
+            "two or three years in all. Give files that overlap for longer, with a row for every day."
         )
     if table["index_surprise"].std() < 1e-9:
         raise InputError(
             f"{terms} never varies in these months at {site.history.source}. Give another --index or --months."
         )
-    slope, error, _ = sizing.regress(table)
+    slope, error, _ = sizing.regress(learned)
     return HedgeResult(
         history=site.history,
         notes=[
             *site.history.notes,
-            how,
+            exposed.note,
             f"One unit of it is worth {value:,.15g} (--value), and an index point {tick:,.15g} (--tick).",
             f"The months hedged are {joined([calendar.month_abbr[month] for month in chosen])}; --months changes that.",
             f"A month's budget and its strike are the means of that month in up to {sizing.BUDGET_YEARS} earlier "
             "years, and the budget allows for growth. The futures cost nothing to trade.",
         ],
-        rows=sizing.walk_forward(table, tick),
+        rows=rows,
         exposure=history,
         index=terms,
         months=chosen,

@@ -39,7 +39,7 @@ class Mark:
             )
         if period.last - last > 365 * FURTHEST_YEARS:
             raise InputError(f"{period} ends over {FURTHEST_YEARS} years after the last reading. Check the dates.")
-        return cls(station, index, period, today, over, left, station.settle(over))
+        return cls(station, index, period, today, over, left, station.settle(over, len(period)))
 
     @property
     def settled(self) -> float:

@@ -7,17 +7,14 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.history import Ints
+from wattcast.data.step import parse_day
 from wattcast.errors import InputError
 
 Day = str | date
 
 
 def day_of(given: Day, option: str) -> int:
-    try:
-        day = given if isinstance(given, date) else date.fromisoformat(str(given).strip())
-        return day.toordinal() - date(1970, 1, 1).toordinal()
-    except ValueError:
-        raise InputError(f"{option} {given!r} is not a date. Give year-month-day, such as 2025-11-01.") from None
+    return (parse_day(given, option) - date(1970, 1, 1)).days
 
 
 def dates_of(days: Ints) -> pd.DatetimeIndex:

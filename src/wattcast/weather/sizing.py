@@ -4,34 +4,35 @@ import numpy as np
 import pandas as pd
 
 from wattcast.weather.indices import Index
-from wattcast.weather.periods import Period
 from wattcast.weather.station import Station
 
 BUDGET_YEARS = 5
-FEWEST_LEARNED = 6
+_FEWEST_LEARNED = 6
 
 
-def surprises(totals: "pd.Series[float]", station: Station, index: Index, months: list[int]) -> pd.DataFrame:
-    """How far each month's exposure and index were from that month's in earlier years, and how old those are.
+def surprises(totals: pd.DataFrame, station: Station, index: Index, months: list[int]) -> pd.DataFrame:
+    """How far each period's exposure and index were from those dates' in earlier years, and how old those are.
 
     The seasons are no risk, since everyone expects them. Regressing on the index itself would claim to hedge them.
     """
-    times = pd.DatetimeIndex(totals.index)
-    settled = [index.daily(station.settlement(Period.of_months(t.year, t.month).days)).sum() for t in times]
-    table = pd.DataFrame({"time": times, "exposure": totals.to_numpy(), "index": settled})
-    table = table[times.month.isin(months)].dropna()
-    days, years = table["time"].dt.days_in_month, table["time"].dt.year
-    daily = pd.DataFrame({"surprise": table["exposure"] / days, "index_surprise": table["index"] / days, "age": years})
-    by_month = daily.groupby(table["time"].dt.month)
-    earlier = pd.concat([by_month.shift(back) for back in range(1, BUDGET_YEARS + 1)]).groupby(level=0).mean()
+    table = totals[totals["time"].dt.month.isin(months)]
+    firsts = table["time"].to_numpy().astype("datetime64[D]").astype(int)
+    periods = (first + np.arange(days) for first, days in zip(firsts, table["days"], strict=True))
+    table = table.assign(index=np.array([index.daily(station.settlement(days)).sum() for days in periods])).dropna()
+    days, when = table["days"], table["time"].dt
+    daily = pd.DataFrame(
+        {"surprise": table["exposure"] / days, "index_surprise": table["index"] / days, "age": when.year}
+    )
+    by_date = daily.groupby([when.month, when.day])
+    earlier = pd.concat([by_date.shift(back) for back in range(1, BUDGET_YEARS + 1)]).groupby(level=0).mean()
     return table.join((daily - earlier).mul(days, axis=0)).dropna().reset_index(drop=True)
 
 
 def regress(table: pd.DataFrame) -> tuple[float, float, float]:
     """Money for each index point, its standard error, and the exposure's growth.
 
-    Business drifts for months on end, so most of each month's drift is taken out of the next (Cochrane-Orcutt).
-    The error lets some months be noisier than others.
+    Business drifts for months on end, so most of each period's drift is taken out of the next (Cochrane-Orcutt).
+    The error lets some periods be noisier than others.
     """
     values, drift = table[["index_surprise", "age", "surprise"]].to_numpy(), 0.0
     for _ in range(3):
@@ -44,10 +45,11 @@ def regress(table: pd.DataFrame) -> tuple[float, float, float]:
     return float(weights[0]), float(error), float(weights[1])
 
 
-def walk_forward(table: pd.DataFrame, tick: float) -> pd.DataFrame:
-    """Each month is hedged with the size that the months before it gave."""
-    found = [regress(table[:month]) if month >= FEWEST_LEARNED else [np.nan] * 3 for month in range(len(table))]
-    slopes, _, growth = np.array(found).T
+def walk_forward(table: pd.DataFrame, learned: pd.DataFrame, tick: float) -> pd.DataFrame:
+    """Each month of the table is hedged with the size that the periods `learned` before it gave."""
+    counts = np.searchsorted(learned["time"], table["time"])
+    found = [regress(learned[:count]) if count >= _FEWEST_LEARNED else [np.nan] * 3 for count in counts]
+    slopes, _, growth = np.reshape(found, (-1, 3)).T
     unhedged = table["surprise"] - growth * table["age"]
     return table[["time", "exposure", "index"]].assign(
         strike=table["index"] - table["index_surprise"],

@@ -1,5 +1,6 @@
 """A station's daily means as contracts settle on them."""
 
+import calendar
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,13 +19,12 @@ from wattcast.report.wording import counted, joined
 from wattcast.weather.indices import Index, converted
 from wattcast.weather.periods import Period, dates_of, day_of, iso
 
-LONGEST_GAP = 3
-_MOST_FILLED = 7
-_FEWEST_DAYS, _FEWEST_A_MONTH = 365, 5
+LONGEST_GAP, FEWEST_DAYS = 3, 365
+_MOST_FILLED, _FEWEST_A_MONTH = 7, 5
 _LEAST_SHARE_OF_PEAK = 0.15
 
 
-def fillable(days: int) -> int:
+def _fillable(days: int) -> int:
     """How many of a period's days may be filled: one in ten, up to seven."""
     return min(max(days // 10, 1), _MOST_FILLED)
 
@@ -59,6 +59,10 @@ class Station:
         first = day_of(self.history.times[0], "")
         return Period(first, first + int(np.flatnonzero(np.isfinite(self.history.readings)).max(initial=-1)))
 
+    @property
+    def days_read(self) -> int:
+        return int(np.isfinite(self.history.readings).sum())
+
     @cached_property
     def in_half_degrees(self) -> bool:
         """Whether its extremes have lately been whole degrees."""
@@ -87,26 +91,26 @@ class Station:
         """NaN where there is none."""
         return self._at(self.history.readings, days)
 
-    def settlement(self, days: Ints) -> Floats:
+    def settlement(self, days: Ints, length: int | None = None) -> Floats:
         """`[..., day]` temperatures with a few gaps filled; all NaN for a period that lacks more than a few."""
         filled, missing = self._at(self._interpolated, days), np.isnan(self.readings(days))
-        whole = np.isfinite(filled).all(axis=-1) & (missing.sum(axis=-1) <= fillable(days.shape[-1]))
+        whole = np.isfinite(filled).all(axis=-1) & (missing.sum(axis=-1) <= _fillable(length or days.shape[-1]))
         return np.where(whole[..., None], filled, np.nan)
 
-    def settle(self, period: Period) -> Floats:
-        """Each day's temperature, or a refusal."""
-        temperatures, missing = self.settlement(period.days), np.isnan(self.readings(period.days))
+    def settle(self, period: Period, length: int | None = None) -> Floats:
+        """Each day's temperature, or a refusal. `length` is the whole contract's, where the period only starts it."""
+        temperatures, missing = self.settlement(period.days, length), np.isnan(self.readings(period.days))
         if not np.isnan(temperatures).any():
             return temperatures
-        if period.first < self.span.first or period.last > self.span.last:
+        if (unfinished := period.last > self.span.last) or period.first < self.span.first:
             raise InputError(
                 f"{self.history.source} has readings from {self.span}, which does not cover {period}. "
-                "Give a file that does; `weather price` values a period that is not over."
+                f"Give a file that does{'; `weather price` values a period that is not over' * unfinished}."
             )
         raise InputError(
             f"{self.history.source} has no usable reading for {counted(int(missing.sum()), 'day')} from {period}: "
-            f"{_listed(period.days[missing])}. At most {fillable(len(period))} are filled, and at most {LONGEST_GAP} "
-            "in a row. Add those readings, such as from the contract's fallback station."
+            f"{_listed(period.days[missing])}. At most {_fillable(length or len(period))} are filled, and at most "
+            f"{LONGEST_GAP} in a row. Add those readings, such as from the contract's fallback station."
         )
 
     def notes_on_filling(self, period: Period) -> list[str]:
@@ -129,16 +133,16 @@ class Station:
 
     @property
     def can_be_modelled(self) -> bool:
-        read = np.isfinite(self.history.readings)
-        months = np.bincount(self.history.times.month[1:][read[1:] & read[:-1]], minlength=13)[1:]
-        return bool(read.sum() >= _FEWEST_DAYS and months.min() >= _FEWEST_A_MONTH)
+        return self.days_read >= FEWEST_DAYS and not self._months_lacking
 
     def check_history(self, fix: str = "Give a longer history.") -> None:
-        if not self.can_be_modelled:
-            found = counted(int(np.isfinite(self.history.readings).sum()), "day")
+        found = f"{self.history.source} has readings for {counted(self.days_read, 'day')} from {self.span}"
+        if self.days_read < FEWEST_DAYS:
+            raise InputError(f"{found}. A model needs {FEWEST_DAYS}. {fix}")
+        if self._months_lacking:
             raise InputError(
-                f"{self.history.source} has readings for {found} from {self.span}. "
-                f"A model needs {_FEWEST_DAYS}, with consecutive days in every month. {fix}"
+                f"{found}, but hardly two days running in {joined(self._months_lacking)}. "
+                "A model needs them in every month. Give the station's whole years."
             )
 
     def fit(self, model: ProcessModel, compute: Compute) -> Process:
@@ -149,6 +153,12 @@ class Station:
     @cached_property
     def warming(self) -> Warming:
         return Warming.fit(self.origin, self.unit)
+
+    @cached_property
+    def _months_lacking(self) -> list[str]:
+        read = np.isfinite(self.history.readings)
+        pairs = np.bincount(self.history.times.month[1:][read[1:] & read[:-1]], minlength=13)
+        return [calendar.month_abbr[month] for month in range(1, 13) if pairs[month] < _FEWEST_A_MONTH]
 
     @cached_property
     def _interpolated(self) -> Floats:

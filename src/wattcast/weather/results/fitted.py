@@ -101,7 +101,7 @@ class FitResult(StationResult):
             charts.dots("Measured", normals.index, normals + by_year.mean()[normals.index], charts.INK, 6, 0.8),
             charts.line("Normal", normals.index, normals),
         ]
-        normal = [Chart(f"The last three years ({unit})", charts.figure(seasonal))]
+        normal = [Chart(f"The last years, up to three ({unit})", charts.figure(seasonal))]
         normal += [Chart(f"Each year's mean ({unit})", charts.figure(yearly))] * (len(normals) > 2)
         ahead = pd.concat([rows[["time", "actual"]].tail(90), self.outlook])
         return [

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import PurePath
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -14,7 +13,7 @@ from wattcast.report.export import records
 from wattcast.report.parts import Bullets, Chart, Line, Page, Part, Section
 from wattcast.report.repairs import repaired, repairs_of
 from wattcast.report.result import Result
-from wattcast.report.wording import MISSING
+from wattcast.report.wording import MISSING, subject
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -38,8 +37,8 @@ class StationResult(Result):
         return [*self._answer(), *self._basis()]
 
     def page(self) -> Page:
-        source = "" if self.history.source == "the frame" else PurePath(self.history.source).name
-        subtitle = " in ".join(filter(None, [self.history.series, source]))
+        station = self.history.series
+        subtitle = subject(f"Station {station}" if station else self.history.target, self.history.source)
         basis = Section("What was assumed and repaired", self._basis())
         return Page(self.title, subtitle, [*self._answer(), *self._evidence(), basis])
 
