@@ -18,13 +18,14 @@ DAYS_PER_FIT = {"lightgbm": protocol.TEST_DAYS, "lightgbm-monthly": 30}
 WEEK = 7 * protocol.DAY
 
 
-def build() -> MLForecast:
+def build(**settings: object) -> MLForecast:
     return MLForecast(
         models={"forecast": LGBMRegressor(n_estimators=600, learning_rate=0.05, num_leaves=63, verbose=-1)},
         freq="h",
         lags=[1, 2, 3, 24, 25, 48, WEEK],
         lag_transforms={1: [RollingMean(protocol.DAY), RollingMean(WEEK)]},
         date_features=["hour", "dayofweek", "dayofyear"],
+        **settings,
     )
 
 

@@ -3,8 +3,8 @@
 from wattcast.commands.options import COMPUTE, MANY, READING, SOURCE, WRITING, Command, Option
 
 _MODELS = (
-    "auto (the default), fast (no networks), naive, vanilla, adaptive, trees, sarima, "
-    "lstm, gru, bilstm, elman, cnn-lstm or cnn-bilstm"
+    "auto (the default), fast (no networks), lean (for large fleets), naive, vanilla, adaptive, trees, sarima, "
+    "lstm, gru, bilstm, elman, cnn-lstm, cnn-bilstm, chronos or auto+chronos"
 )
 _MODEL = Option("model", "NAME", f"One of {_MODELS}.")
 _SCHEDULE = (
@@ -16,6 +16,8 @@ _TIMING = (
     *_SCHEDULE,
     Option("weather_error", "typical|none", "Whether the quantiles allow for error in the coming temperature."),
 )
+
+_CLUSTER = Option("cluster", "ADDRESS", "Work on a Dask cluster, such as tcp://10.0.0.5:8786.")
 
 _NETWORK = (
     Option("preset", "NAME", "A paper's network: yaprakdal-daily, yaprakdal-hourly or gochhait."),
@@ -32,6 +34,7 @@ _NETWORK = (
 _SIZED_NETWORK = (
     Option("hidden", "N", "Units in each recurrent layer.", int),
     Option("lookback", "N", "Let a recurrent model read so many past rows.", int),
+    Option("chronos", "NAME|FOLDER", "The pretrained model for --model chronos. Default: amazon/chronos-2."),
     *_NETWORK,
 )
 
@@ -45,6 +48,7 @@ _FORECAST = (
     Option("from_", "MODEL_FILE", "Forecast with a model that train wrote, caught up on newer readings."),
     Option("fallback", None, "If weather or a part of the model fails, still forecast, marked as degraded.", bool),
     Option("log", "FILE", "Add the forecast to this log, for monitor to score."),
+    _CLUSTER,
 )
 
 _TRAIN = (
@@ -56,6 +60,7 @@ _TRAIN = (
     *(option for option in WRITING if option.name != "output"),
     *READING,
     *COMPUTE,
+    _CLUSTER,
 )
 
 _BACKTEST = (
@@ -66,6 +71,7 @@ _BACKTEST = (
     *_TIMING,
     Option("refit", "never|DURATION", "How often to train again. Default: never."),
     Option("benchmark", "COLUMN", "Someone else's forecast, to score beside ours."),
+    _CLUSTER,
 )
 
 _STUDY = (

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.calendar import Calendar
+from wattcast.data.daylight import Sun
 from wattcast.data.grid import Grid
-from wattcast.data.history import Bools, Floats, Input, Ints, Kind
+from wattcast.data.history import Bools, Floats, Input, Ints, Kind, SeriesKind
 from wattcast.data.runs import instants
 from wattcast.data.smoothing import blur
 from wattcast.data.step import NO_TIME, Step, localize
@@ -78,6 +79,10 @@ class Origins:
     def for_leads(self, leads: Ints) -> "Origins":
         return replace(self, chosen_leads=leads)
 
+    def afresh(self) -> "Origins":
+        """The same origins, without all that has been worked out for them and holds memory."""
+        return replace(self, _grid=Grid(self._grid.history))
+
     def as_issued(self) -> "Origins":
         """The same origins with the inputs as they were forecast at the time."""
         return replace(self, hindsight=False, shifts=()) if self.hindsight or self.shifts else self
@@ -96,6 +101,10 @@ class Origins:
         if key not in self._grid.shared:
             self._grid.shared[key] = work()
         return cast(Value, self._grid.shared[key])
+
+    @property
+    def kind(self) -> SeriesKind:
+        return self._grid.history.kind
 
     # The shape of time
 
@@ -123,6 +132,10 @@ class Origins:
     @property
     def calendar(self) -> Calendar:
         return self._grid.calendar
+
+    @property
+    def sun(self) -> Sun | None:
+        return self._grid.sun
 
     @cached_property
     def leads(self) -> Ints:

@@ -44,6 +44,10 @@ class Compute:
             choose_device(self.device)  # refuse before any work, and even if no network comes to be trained
         object.__setattr__(self, "_cores", threading.Semaphore(self.jobs))
 
+    def __reduce__(self) -> tuple[type["Compute"], tuple[int, int, str]]:
+        """Another process has cores of its own to count."""
+        return Compute, (self.seed, self.jobs, self.device)
+
     @classmethod
     def of(cls, seed: int, jobs: int | None, device: str) -> "Compute":
         return cls(seed, (os.cpu_count() or 1) if jobs is None else jobs, device)

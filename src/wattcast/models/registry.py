@@ -5,9 +5,11 @@ from dataclasses import replace
 from wattcast.errors import InputError
 from wattcast.models.adaptive import Adaptive
 from wattcast.models.calibrated import Calibrated, WeatherErrors
+from wattcast.models.chronos import Chronos, WithChronos
 from wattcast.models.contract import Model
 from wattcast.models.corrected import Corrected
 from wattcast.models.ensemble import Ensemble, Member
+from wattcast.models.lean import Lean
 from wattcast.models.naive import Naive
 from wattcast.models.networks.tuning import Tuning
 from wattcast.models.recurrent import Recurrent
@@ -43,6 +45,7 @@ MODELS: dict[str, Model] = {
         )
     ),
     "fast": Thinned(Ensemble((Member(0.65, 0.5, _ON_RECENT_LOAD), Member(0.35, 0.5, (_ON_WEATHER,))))),
+    "lean": Thinned(Lean()),
     "naive": Naive(),
     "vanilla": Vanilla(),
     "adaptive": Thinned(Adaptive()),
@@ -52,10 +55,21 @@ MODELS: dict[str, Model] = {
 }
 
 
-def model_named(name: str, weather_errors: WeatherErrors = "forecasts", tuning: Tuning | None = None) -> Calibrated:
-    """`tuning` changes the recurrent models only."""
+# These need an optional package and a download, so they have tests of their own.
+PRETRAINED = ("chronos", "auto+chronos")
+
+
+def model_named(
+    name: str, weather_errors: WeatherErrors = "forecasts", tuning: Tuning | None = None, chronos: str | None = None
+) -> Calibrated:
+    """`tuning` changes the recurrent models only, and `chronos` the pretrained ones."""
+    if name in PRETRAINED:
+        network = Chronos.named(chronos)
+        if name == "chronos":
+            return Calibrated(network, weather_errors if network.takes_covariates else "none")
+        return Calibrated(WithChronos(MODELS["auto"], network), weather_errors)
     if name not in MODELS:
-        raise InputError(f"--model {name!r} is not a model. Choose from {', '.join(MODELS)}.")
+        raise InputError(f"--model {name!r} is not a model. Choose from {', '.join([*MODELS, *PRETRAINED])}.")
     return Calibrated(_tuned(MODELS[name], tuning) if tuning and name in RECURRENT else MODELS[name], weather_errors)
 
 

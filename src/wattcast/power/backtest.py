@@ -1,6 +1,7 @@
 """The backtest job."""
 
 from datetime import date
+from functools import partial
 from typing import Literal, Unpack
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 from wattcast.data.grid import Grid
 from wattcast.data.history import WEATHER_KINDS, History
 from wattcast.data.origins import Origins
-from wattcast.data.reading import Source, read
+from wattcast.data.reading import Source
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation import scores
@@ -22,7 +23,10 @@ from wattcast.models.compute import Compute
 from wattcast.models.networks.tuning import Tuning
 from wattcast.models.registry import RECURRENT, model_named
 from wattcast.power import notes
-from wattcast.power.options import ModelOptions, network_and_reading
+from wattcast.power.fleet.recipe import Recipe
+from wattcast.power.fleet.work import Fleet
+from wattcast.power.fleet.workers import check_address
+from wattcast.power.options import ModelOptions, chronos_for, network_and_reading
 from wattcast.power.results import BacktestResult
 from wattcast.power.series_results import SeriesBacktest
 from wattcast.report.saving import Destinations, PathName
@@ -55,6 +59,7 @@ def backtest(
     seed: int = 0,
     jobs: int | None = None,
     device: str = "auto",
+    cluster: str | None = None,
     **options: Unpack[ModelOptions],
 ) -> BacktestResult:
     """Forecast each day of the last year from what was known before it, and score that beside the baselines."""
@@ -62,21 +67,25 @@ def backtest(
     network, reading = network_and_reading(options)
     tuning = Tuning.of(network)
     wrong_weather = notes.weather_errors(weather_error, "forecasts")
-    models = {name: model_named(name, wrong_weather, tuning) for name in (*asked, *BASELINES)}
+    chronos = chronos_for(asked, network)
+    models = {name: model_named(name, wrong_weather, tuning, chronos) for name in (*asked, *BASELINES)}
     tuning.check(asked, RECURRENT)
     compute = Compute.of(seed, jobs, device)
+    check_address(cluster)
     destinations = Destinations.checked(output, report, source, reading.get("weather"))
-    histories = [source] if isinstance(source, History) else read(source, benchmark=benchmark, **reading)
-    tests, parts = [], []
-    for history in histories:
-        with notes.naming(history):
-            tests.append(plan_test(history, test, until, horizon, every, gate, delay, refit))
-            notes.check_weather_error(weather_error, tests[-1].origins[:1])
+    fleet = Fleet([source]) if isinstance(source, History) else Fleet.read(source, benchmark, **reading)
+    recipe = Recipe(len(fleet))
     rival = f"{benchmark} (benchmark)" if benchmark in models else benchmark
-    for each in tests:
-        with notes.naming(each.grid.history):
-            parts.append(_backtest_series(each, asked, models, rival, compute))
-    return BacktestResult(parts).saved(destinations)
+
+    def one(history: History, compute: Compute) -> SeriesBacktest:
+        plan = plan_test(history, test, until, horizon, every, gate, delay, refit)
+        notes.check_weather_error(weather_error, plan.origins[:1])
+        own = {name: recipe.model(name, model, history) for name, model in models.items()}
+        part = _backtest_series(plan, asked, own, rival, compute)
+        return part.noting([note for name in asked for note in recipe.notes(name, history)])
+
+    parts = fleet.work(lambda history: partial(one, history), compute, cluster)
+    return BacktestResult(parts, failures=fleet.failures).saved(destinations)
 
 
 def _backtest_series(

@@ -2,24 +2,29 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
 
-from wattcast.data.history import WEATHER_KINDS
-from wattcast.data.reading import Source, read
+from wattcast.data.history import WEATHER_KINDS, History
+from wattcast.data.origins import Schedule
+from wattcast.data.reading import Source
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation.timing import Duration
 from wattcast.models import failures
 from wattcast.models.compute import Compute
 from wattcast.power import live, notes
+from wattcast.power.fleet.recipe import Recipe, shares_of
+from wattcast.power.fleet.work import Fleet
+from wattcast.power.fleet.workers import check_address
 from wattcast.power.issuing import issue
 from wattcast.power.options import ModelOptions, chosen_model, network_and_reading
 from wattcast.power.results import ForecastResult
-from wattcast.power.saved import Resumed, resume, with_remembered
+from wattcast.power.saved import Resumed, read_newer, resume, with_remembered
+from wattcast.power.series_results import SeriesForecast
 from wattcast.power.track_record import with_track_records
 from wattcast.report.saving import Destinations, PathName
 from wattcast.store.log import Entry, ForecastLog
@@ -44,37 +49,44 @@ def forecast(
     seed: int = 0,
     jobs: int | None = None,
     device: str = "auto",
+    cluster: str | None = None,
     **options: Unpack[ModelOptions],
 ) -> ForecastResult:
     """Forecast the rows at the end that have inputs and an empty target, or else the day after the last reading."""
     if log is not None and shift:
         raise InputError("--log cannot apply to a what-if, which would be scored as a forecast. Leave out --shift.")
     compute = Compute.of(seed, jobs, device)
+    check_address(cluster)
     sources = source, options.get("weather"), from_
     destinations = Destinations.checked(output, report, *sources, log)
     book = None if log is None else ForecastLog.checked(log, *sources, output, report)
-    saved = from_ if from_ is None or isinstance(from_, SavedModel) else load(from_, jobs=jobs)
+    chronos = options.get("chronos")
+    saved = from_ if from_ is None or isinstance(from_, SavedModel) else load(from_, jobs=jobs, chronos=chronos)
     given: dict[str, Any] = {"model": model, "gate": gate, **options}
     given = given if saved is None else with_remembered(saved, given)
     model, gate = given.pop("model"), given.pop("gate", None)
     network, reading = network_and_reading(given)
     name, chosen = chosen_model(model or "auto", weather_error, network)
-    starts, shifts, parts = [], [], []
-    for history in read(source, **reading):
-        with notes.naming(history):
-            asked = for_, horizon, gate, delay, fallback
-            starts.append(resume(saved, history, *asked) if saved else Resumed(live.plan(history, *asked)))
-            shifts.append(_shifts(shift, starts[-1].plan, name))
-            notes.check_weather_error(weather_error, starts[-1].plan.origin)
-    for start, changes in zip(starts, shifts, strict=True):
-        with notes.naming(start.plan.grid.history), failures.tolerating(fallback):
-            parts.append(issue(start, name, chosen, changes, compute))
+    fleet, excluded = read_newer(saved, source, reading) if saved else (Fleet.read(source, **reading), [])
+    recipe, share_of = Recipe(len(saved.series if saved else fleet)), shares_of(saved)
+
+    def one(history: History, own: SavedModel | None, compute: Compute) -> tuple[SeriesForecast, Schedule]:
+        asked = for_, horizon, gate, delay, fallback
+        start = resume(own, history, excluded, *asked) if own else Resumed(live.plan(history, *asked))
+        changes = _shifts(shift, start.plan, name)
+        notes.check_weather_error(weather_error, start.plan.origin)
+        with failures.tolerating(fallback):
+            part = issue(start, name, recipe.model(name, chosen, history), changes, compute)
+        return part.noting(recipe.notes(name, history)), start.plan.origin.schedule
+
+    done = fleet.work(lambda history: partial(one, history, share_of(history)), compute, cluster)
+    parts, schedules = [part for part, _ in done], [schedule for _, schedule in done]
     if book:
         logged = book.append([Entry(part.history, part.rows, part.degraded) for part in parts])
-        parts = [replace(part, notes=[*part.notes, logged]) for part in parts]
+        parts = [part.noting([logged]) for part in parts]
     if destinations.report:
-        parts = with_track_records(parts, [start.plan for start in starts], gate, weather_error, network, compute)
-    return ForecastResult(parts).saved(destinations)
+        parts = with_track_records(parts, schedules, recipe, gate, weather_error, network, compute)
+    return ForecastResult(parts, failures=fleet.failures).saved(destinations)
 
 
 def _shifts(shift: Names | Mapping[str, float] | None, plan: live.Live, model: str) -> dict[str, float]:

@@ -6,9 +6,10 @@ import pandas as pd
 
 from wattcast.data.grid import Grid
 from wattcast.data.history import History
-from wattcast.data.reading import ReadOptions, Source, read
+from wattcast.data.reading import ReadOptions, Source
 from wattcast.models.compute import Compute
 from wattcast.power import notes
+from wattcast.power.fleet.work import Fleet
 from wattcast.power.results import InspectResult
 from wattcast.power.series_results import SeriesResult
 from wattcast.report.saving import Destinations, PathName
@@ -32,7 +33,8 @@ def inspect(
     """
     Compute.of(seed, jobs, device)
     destinations = Destinations.checked(output, report, source, reading.get("weather"))
-    return InspectResult([_inspect_series(history) for history in read(source, **reading)]).saved(destinations)
+    fleet = Fleet.read(source, **reading)
+    return InspectResult(list(map(_inspect_series, fleet.waiting)), failures=fleet.failures).saved(destinations)
 
 
 def _inspect_series(history: History) -> SeriesResult:

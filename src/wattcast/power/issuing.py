@@ -16,6 +16,7 @@ from wattcast.models.panel import Panel
 from wattcast.models.registry import model_named
 from wattcast.power import notes
 from wattcast.power.drivers import drivers
+from wattcast.power.hierarchy.leeway import ForecastLeeway, Leeway
 from wattcast.power.peaks import peaks_of
 from wattcast.power.saved import Resumed
 from wattcast.power.series_results import SeriesForecast
@@ -34,7 +35,9 @@ class _Issued:
     degraded: list[str]
 
 
-def issue(resumed: Resumed, name: str, model: Calibrated, shifts: dict[str, float], compute: Compute) -> SeriesForecast:
+def issue(
+    resumed: Resumed, name: str, model: Calibrated, shifts: dict[str, float], compute: Compute, in_hierarchy: bool = False
+) -> SeriesForecast:
     plan = resumed.plan
     history, instants = plan.grid.history, Instants(plan.grid, plan.origin, plan.end)
     origin = plan.origin.shifted(shifts)
@@ -52,6 +55,10 @@ def issue(resumed: Resumed, name: str, model: Calibrated, shifts: dict[str, floa
         what_if = pd.DataFrame({"time": instants.time, "forecast": values, "unshifted": unshifted})
     extreme = np.broadcast_to(Panel(origin, fitted.scales).beyond_history > 0, origin.cells.shape)
     beyond = list(instants.time[extreme[0, instants.lead]].tz_localize(None).normalize().unique())
+    leeway = None
+    if in_hierarchy:
+        paths = issued.paths[0][:, instants.lead].astype(np.float32)
+        leeway = ForecastLeeway(Leeway.of(plan.origin, instants, fitted.record), paths)
     return SeriesForecast(
         history=history,
         rows=instants.table(issued.name, values, instants.pick(issued.forecast.quantiles)),
@@ -61,17 +68,19 @@ def issue(resumed: Resumed, name: str, model: Calibrated, shifts: dict[str, floa
             *plan.notes,
             *notes.on_new_inputs(plan.origin),
             *_peak_notes(instants),
+            *notes.on_chronos(model) * (issued.name == name),
             *notes.on_short_history(issued.name, fitted, plan.grid),
             *_weather_notes(fitted, plan.origin, shifts, beyond),
         ],
         model=issued.name,
         peaks=peaks,
         peak_hours=peak_hours,
-        explain=partial(_drivers, origin, issued.forecast.values[0], instants),
+        explain=partial(_drivers, origin.afresh(), issued.forecast.values[0], instants),
         beyond_history=beyond,
         shifts=shifts,
         what_if=what_if,
         degraded=list(dict.fromkeys([*plan.degraded, *issued.degraded])),
+        leeway=leeway,
     )
 
 
@@ -107,7 +116,8 @@ def _spliced(early: _Issued, late: _Issued, lead: int) -> _Issued:
 
 
 def _drivers(origin: Origins, forecast: Floats, instants: Instants) -> pd.DataFrame:
-    parts = {cause.replace(" ", "_"): part[instants.lead] for cause, part in drivers(origin, forecast).items()}
+    causes = drivers(origin.afresh(), forecast)
+    parts = {cause.replace(" ", "_"): part[instants.lead] for cause, part in causes.items()}
     return pd.DataFrame({"time": instants.time, **parts, "forecast": forecast[instants.lead]})
 
 

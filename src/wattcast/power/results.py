@@ -2,13 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 import pandas as pd
 
-from wattcast.power.layouts import backtest, forecast, inspection, study, training
+from wattcast.data.failures import Failure
+from wattcast.power.fleet.attention import ranked
+from wattcast.power.fleet.recipe import LARGE
+from wattcast.power.layouts import backtest, fleet, forecast, inspection, study, training
+from wattcast.power.layouts.shared import featured
 from wattcast.power.series_results import SeriesBacktest, SeriesForecast, SeriesResult, SeriesStudy
 from wattcast.report.export import records
 from wattcast.report.parts import Line, Page
@@ -23,6 +28,12 @@ class SeriesResults(Result, Generic[Part]):
     """One part for each series. Its tables are the parts' own, led by a `series` column where series have names."""
 
     series: Sequence[Part]
+    failures: Sequence[Failure] = field(default=(), kw_only=True)
+
+    @cached_property
+    def attention(self) -> pd.DataFrame:
+        """The series that failed or that someone should look at, worst first."""
+        return ranked(self.series, self.failures)
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -48,6 +59,8 @@ class SeriesResults(Result, Generic[Part]):
             "unit": history.unit if all(part.history.unit == history.unit for part in self.series) else None,
             "series": len(self.series),
             **self._details(),
+            "failures": [vars(failure) for failure in self.failures],
+            "attention": records(self.attention),
             "notes": self.notes,
             "repairs": records(self.repairs),
         }
@@ -55,13 +68,20 @@ class SeriesResults(Result, Generic[Part]):
     @abstractmethod
     def _details(self) -> dict[str, Any]: ...
 
+    def _summary(self, lines: list[Line]) -> list[Line]:
+        return fleet.summary(lines, self.attention, len(self.series))
+
+    def _page(self, page: Page) -> Page:
+        return fleet.page(page, self.attention, len(self.series))
+
     def _stacked(self, table: str) -> pd.DataFrame:
-        tables = [getattr(part, table).copy() for part in self.series]
-        for part, each in zip(self.series, tables, strict=True):
-            if part.history.series is not None:
-                each.insert(0, "series", part.history.series)
+        tables: list[pd.DataFrame] = [getattr(part, table) for part in self.series]
         # An empty table has no types, and would cost the others theirs.
-        return pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
+        stacked = pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
+        if self.series[0].history.series is not None:
+            names = pd.Index([part.history.series for part in self.series])
+            stacked.insert(0, "series", names.repeat([len(each) for each in tables]))
+        return stacked
 
     def _records(self, *tables: str) -> dict[str, Any]:
         return {table: records(self._stacked(table)) for table in tables}
@@ -69,10 +89,10 @@ class SeriesResults(Result, Generic[Part]):
 
 class InspectResult(SeriesResults[SeriesResult]):
     def summary(self) -> list[Line]:
-        return inspection.summary(self.series)
+        return self._summary(inspection.summary(self.series))
 
     def page(self) -> Page:
-        return inspection.page(self.series)
+        return self._page(inspection.page(self.series))
 
     def _details(self) -> dict[str, Any]:
         inputs = {column.name: column for part in self.series for column in part.history.inputs}
@@ -99,10 +119,10 @@ class BacktestResult(SeriesResults[SeriesBacktest]):
         return self._stacked(f"by_{group}")
 
     def summary(self) -> list[Line]:
-        return backtest.summary(self.series)
+        return self._summary(backtest.summary(self.series))
 
     def page(self) -> Page:
-        return backtest.page(self.series)
+        return self._page(backtest.page(self.series))
 
     def _details(self) -> dict[str, Any]:
         weather = {part.weather for part in self.series} - {"none"} or {"none"}
@@ -142,19 +162,22 @@ class ForecastResult(SeriesResults[SeriesForecast]):
         return BacktestResult(found) if found else None
 
     def summary(self) -> list[Line]:
-        return forecast.summary(self.series)
+        return self._summary(forecast.summary(self.series))
 
     def page(self) -> Page:
-        return forecast.page(self.series)
+        return self._page(forecast.page(self.series))
 
     def _details(self) -> dict[str, Any]:
         record = self.track_record
+        # Drivers take as long as a large fleet's forecasts, so its JSON has them only where its report does.
+        explained = self.series if len(self.series) < LARGE else [self.series[at] for at in featured(self.series)]
         return {
             "model": self.series[0].model,
             "forecast": records(self.rows),
             "degraded": bool(self.degraded),
             "degraded_because": self.degraded,
-            **self._records("peaks", "peak_hours", "drivers", "what_if"),
+            **self._records("peaks", "peak_hours", "what_if"),
+            "drivers": records(ForecastResult(explained).drivers),
             "shifts": {name: amount for part in self.series for name, amount in part.shifts.items()},
             "beyond_history": sorted({f"{day:%Y-%m-%d}" for part in self.series for day in part.beyond_history}),
             "track_record": record.to_dict() if record else None,
@@ -200,10 +223,10 @@ class TrainResult(SeriesResults[SeriesResult]):
     path: Path | None
 
     def summary(self) -> list[Line]:
-        return training.summary(self.series, self.path)
+        return self._summary(training.summary(self.series, self.path))
 
     def page(self) -> Page:
-        return training.page(self.series, self.path)
+        return self._page(training.page(self.series, self.path))
 
     def _details(self) -> dict[str, Any]:
         file = self.path and str(self.path)

@@ -1,13 +1,14 @@
 """What the jobs find for one series."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 import pandas as pd
 
 from wattcast.data.history import History
+from wattcast.power.hierarchy.leeway import BacktestLeeway, ForecastLeeway
 from wattcast.report.repairs import repairs_of
 
 
@@ -25,6 +26,9 @@ class SeriesResult:
     def repairs(self) -> pd.DataFrame:
         return repairs_of(self.history)
 
+    def noting(self, notes: list[str]) -> Self:
+        return replace(self, notes=[*self.notes, *notes])
+
 
 @dataclass(frozen=True)
 class SeriesBacktest(SeriesResult):
@@ -39,6 +43,7 @@ class SeriesBacktest(SeriesResult):
     by_day_type: pd.DataFrame
     days: pd.DataFrame
     weather: Literal["none", "observed", "forecast", "mixed"]
+    leeway: "BacktestLeeway[SeriesBacktest] | None" = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,7 @@ class SeriesForecast(SeriesResult):
     degraded: list[str]
     track_record: SeriesBacktest | None = None
     why_no_track_record: str | None = None
+    leeway: ForecastLeeway | None = None
 
     @cached_property
     def drivers(self) -> pd.DataFrame:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from wattcast.data.origins import Schedule
 from wattcast.errors import InputError
 from wattcast.models.compute import Compute
-from wattcast.models.networks.tuning import SizedNetworkOptions
 from wattcast.power.backtest import backtest
+from wattcast.power.fleet.recipe import Recipe
 from wattcast.power.layouts.shared import featured
-from wattcast.power.live import Live
+from wattcast.power.options import AnyNetworkOptions
 from wattcast.power.series_results import SeriesForecast
 
 _log = logging.getLogger(__name__)
@@ -18,24 +19,25 @@ _log = logging.getLogger(__name__)
 
 def with_track_records(
     parts: Sequence[SeriesForecast],
-    plans: Sequence[Live],
+    schedules: Sequence[Schedule],
+    recipe: Recipe,
     gate: str | None,
     weather_error: str | None,
-    network: SizedNetworkOptions,
+    network: AnyNetworkOptions,
     compute: Compute,
 ) -> list[SeriesForecast]:
     """Only for the series that a report shows in full."""
     _log.info("Backtesting for the report's track record")
     tested = list(parts)
     for place in featured(parts):
-        part, schedule = parts[place], plans[place].origin.schedule
+        part, schedule = parts[place], schedules[place]
         if part.degraded:
             tested[place] = replace(part, why_no_track_record="No backtest shows how a degraded forecast does.")
             continue
         try:
             [record] = backtest(
                 part.history,
-                model=part.model,
+                model=recipe.name(part.model, part.history),
                 until=part.rows["time"].iloc[0].date() - timedelta(days=1),
                 horizon=schedule.horizon,
                 gate=gate,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Unpack
 
 import numpy as np
@@ -9,12 +10,15 @@ import pandas as pd
 
 from wattcast.data.grid import Grid
 from wattcast.data.history import History
-from wattcast.data.reading import Source, read
+from wattcast.data.reading import Source
 from wattcast.errors import InputError
 from wattcast.evaluation import timing
 from wattcast.evaluation.rolling import fit_before
 from wattcast.models.compute import Compute
 from wattcast.power import live, notes
+from wattcast.power.fleet.recipe import Recipe
+from wattcast.power.fleet.work import Fleet
+from wattcast.power.fleet.workers import check_address
 from wattcast.power.options import ModelOptions, chosen_model, network_and_reading
 from wattcast.power.results import TrainResult
 from wattcast.power.saved import remembered
@@ -38,32 +42,36 @@ def train(
     seed: int = 0,
     jobs: int | None = None,
     device: str = "auto",
+    cluster: str | None = None,
     **options: Unpack[ModelOptions],
 ) -> TrainResult:
     """Train for the forecast that this file asks for, and write the model file `output` for `forecast(from_=...)`."""
     network, reading = network_and_reading(options)
     name, chosen = chosen_model(model, None, network)
     compute = Compute.of(seed, jobs, device)
+    check_address(cluster)
     destinations = Destinations.checked(None, report, source, reading.get("weather"), output)
     if (path := checked_path(output, "-o", source, reading.get("weather"))) and path.suffix.lower() in _OTHER_FILES:
         raise InputError(f"-o {path} names a {path.suffix} file, but a model is written. End its name with .wattcast.")
-    plans, kept, parts = [], [], []
-    for history in read(source, **reading):
-        with notes.naming(history):
-            plans.append(live.plan_training(_until(history, until), horizon, gate, delay))
-    for plan in plans:
+    fleet = Fleet.read(source, **reading)
+    recipe = Recipe(len(fleet))
+
+    def one(history: History, compute: Compute) -> tuple[SeriesResult, SavedSeries]:
+        plan = live.plan_training(_until(history, until), horizon, gate, delay)
         history = plan.grid.history
-        with notes.naming(history):
-            fitted = fit_before(name, chosen, plan.origin, compute)
-        kept.append(SavedSeries(replace(history, repairs=(), notes=(), source=""), plan.origin.schedule, fitted))
+        fitted = fit_before(name, recipe.model(name, chosen, history), plan.origin, compute)
+        kept = SavedSeries(replace(history, repairs=(), notes=(), source=""), plan.origin.schedule, fitted)
         sentences = [*history.notes, *notes.on_holidays(plan.grid), *plan.notes, *notes.on_new_inputs(plan.origin)]
-        parts.append(
-            SeriesResult(history, _row(name, plan), sentences + notes.on_short_history(name, fitted, plan.grid))
-        )
-    saved = SavedModel(name, remembered({"gate": gate, **options}), tuple(kept))
+        sentences += [*notes.on_short_history(name, fitted, plan.grid), *recipe.notes(name, history)]
+        return SeriesResult(history, _row(name, plan), sentences), kept
+
+    parts, kept = zip(*fleet.work(lambda history: partial(one, history), compute, cluster), strict=True)
+    targets = list(dict.fromkeys(part.history.target for part in parts))
+    given = {**options, "target": targets, "gate": gate, "horizon": horizon, "delay": delay}
+    saved = SavedModel(name, remembered(given), tuple(kept))
     if path:
         save(path, to_bytes(saved))
-    return TrainResult(parts, saved, path).saved(destinations)
+    return TrainResult(list(parts), saved, path, failures=fleet.failures).saved(destinations)
 
 
 def _until(history: History, day: str | date | None) -> History:

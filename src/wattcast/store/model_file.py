@@ -17,18 +17,21 @@ from wattcast.errors import InputError
 from wattcast.models.adaptive import FittedAdaptive
 from wattcast.models.arima import Arima, Order
 from wattcast.models.calibrated import Distribution, FittedCalibrated
+from wattcast.models.chronos import FittedChronos
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Forecast, LeftOut
 from wattcast.models.corrected import FittedCorrected
 from wattcast.models.day_encoder import DayEncoder
 from wattcast.models.ensemble import FittedEnsemble
 from wattcast.models.folds import Folds
+from wattcast.models.lean import FittedLean
 from wattcast.models.naive import FittedNaive
 from wattcast.models.networks.settings import Layer, Network, Training
 from wattcast.models.networks.trained import Curves, TrainedNetwork
 from wattcast.models.recurrent import FittedRecurrent
 from wattcast.models.recursive import Moments
 from wattcast.models.regressions import Regressions
+from wattcast.models.resource import Resource
 from wattcast.models.ridge import Ridge
 from wattcast.models.sarima import FittedSarima
 from wattcast.models.scales import Mixture, Scales, Transform
@@ -40,6 +43,7 @@ from wattcast.models.window_encoder import WindowEncoder
 from wattcast.models.window_networks import OverRidge, WindowNetworks
 from wattcast.report.saving import PathName
 from wattcast.store.encoding import Arrays, decode, encode
+from wattcast.store.named_weights import check_named
 
 FORMAT = 1
 
@@ -69,9 +73,9 @@ class SavedModel:
 _CLASSES = (
     *(SavedModel, SavedSeries, History, Input, Runs, Step, Schedule, Forecast, Distribution, LeftOut),
     *(FittedCalibrated, WeatherError, FittedThinned, FittedEnsemble, FittedCorrected, Scales, Mixture, Transform),
-    *(FittedAdaptive, Regressions, Moments, FittedTrees, Grove, Folds, FittedNaive, FittedVanilla),
+    *(FittedAdaptive, Regressions, Moments, FittedTrees, Grove, Folds, FittedNaive, FittedVanilla, FittedLean),
     *(FittedSarima, Arima, Order, FittedRecurrent, DayEncoder, WindowEncoder, WindowNetworks, OverRidge, Ridge),
-    *(TrainedNetwork, Network, Layer, Training, Curves),
+    *(TrainedNetwork, Network, Layer, Training, Curves, FittedChronos),
 )
 
 
@@ -82,8 +86,11 @@ def to_bytes(model: SavedModel) -> bytes:
     return save(arrays, {"wattcast": json.dumps(about), "model": tree})
 
 
-def load(path: PathName, *, jobs: int | None = None) -> SavedModel:
-    """Open a model file once, to forecast from it many times: `wattcast.forecast(frame, from_=model)`."""
+def load(path: PathName, *, jobs: int | None = None, chronos: str | None = None) -> SavedModel:
+    """Open a model file once, to forecast from it many times: `wattcast.forecast(frame, from_=model)`.
+
+    `chronos` allows the pretrained model of that name, if the file needs one.
+    """
     path, compute = Path(path).expanduser(), Compute.of(0, jobs, "cpu")
     try:
         if not path.is_file() or path.stat().st_size > _MOST_BYTES:
@@ -100,6 +107,7 @@ def load(path: PathName, *, jobs: int | None = None) -> SavedModel:
         if about["format"] == FORMAT and about["sha256"] == _digest(metadata["model"], arrays):
             model = decode(json.loads(metadata["model"]), arrays, _CLASSES, compute)
             if isinstance(model, SavedModel):
+                check_named(path, metadata["model"], model.model, model.options, chronos and str(chronos))
                 return model
     except InputError:
         raise

@@ -1,22 +1,27 @@
 """The steps of reading, in order."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import tzinfo
+from itertools import product
 from typing import Unpack
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pyarrow as pa
 
+from wattcast.data.failures import Failure, refusal, sparing
 from wattcast.data.history import History
 from wattcast.data.open_meteo import Service
 from wattcast.data.reading.clock import Clocks, check_starts, clock_shown_by, parse_zone
 from wattcast.data.reading.columns import choose_targets, id_column, measured
 from wattcast.data.reading.files import tables
+from wattcast.data.reading.hierarchies import meanings
 from wattcast.data.reading.options import Names, ReadOptions, Source, check, listed
 from wattcast.data.reading.periods import excluded_periods
 from wattcast.data.reading.rows import Part, Rows, gather
 from wattcast.data.reading.series import WEATHER_REACH, Request, build_history
+from wattcast.data.reading.site import placed
 from wattcast.data.reading.spacing import check_step
 from wattcast.data.reading.stamps import Stamps, read_stamps
 from wattcast.data.reading.table import find, find_all, key, quoted, source_name
@@ -27,8 +32,18 @@ from wattcast.data.step import Step
 from wattcast.errors import InputError
 
 
-def read(source: Source, *, benchmark: str | None = None, **options: Unpack[ReadOptions]) -> list[History]:
+def read(
+    source: Source,
+    *,
+    benchmark: str | None = None,
+    failures: list[Failure] | None = None,
+    named: Sequence[str] = (),
+    **options: Unpack[ReadOptions],
+) -> list[History]:
     """One history for each series in `source`: a path, several, "-", or a pandas or Polars frame.
+
+    Given `failures`, a named series that cannot be read is added to them, and spares the rest.
+    Without --target or an id, any columns that are `named` are the targets.
 
     >>> import pandas as pd
     >>> frame = pd.DataFrame({"time": ["2024-01-01 00:00", "2024-01-01 01:00"], "load": [5, 6]})
@@ -56,11 +71,12 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
     rival = None if benchmark is None else find(benchmark, first.columns, "--benchmark", name)
     taken = [*stamped[0].columns, *ignored, *filter(None, [label, rival])]
     ahead = [column for column in first.columns if key(column) in map(key, listed(options.get("ahead")))]
-    targets = choose_targets(first, options.get("target"), taken, ahead)
+    columns_named = list(meanings(() if label else named, first.columns.keys() - taken).values())
+    targets = choose_targets(first, options.get("target") or columns_named, taken, ahead)
     parts = [_part(stamps, targets, rival, label, ignored, ahead) for stamps in stamped]
     if options.get("stamps") is None:
         check_starts(stamped[0])
-    stacked = gather(parts, label, clocks)
+    stacked = gather(parts, label, clocks, failures=failures)
 
     columns = dict.fromkeys(column for rows in stacked.values() for column in rows.values)
     inputs = [column for column in columns if column not in (*targets, rival)]
@@ -73,12 +89,16 @@ def read(source: Source, *, benchmark: str | None = None, **options: Unpack[Read
         weather = {series: found + fetched for series, found in weather.items()}
 
     excluded = excluded_periods(options.get("exclude"), clocks.customers, [r.times for r in stacked.values()], name)
-    request = Request(name, clocks.customers, step, excluded, inputs, rival)
-    histories = [
-        build_history(rows, target, _series_name(series, target, targets), weather[series], request)
-        for series, rows in stacked.items()
-        for target in targets
-    ]
+    request = Request(name, clocks.customers, step, excluded, inputs, rival, options.get("kind"))
+    histories = []
+    for series, target in product(stacked, targets):
+        with sparing(title := _series_name(series, target, targets), failures):
+            rows = stacked[series].only([target, *inputs, rival])
+            histories.append(build_history(rows, target, title, weather[series], request))
+    if failures and not histories:
+        raise refusal(failures)
+
+    histories = placed(histories, options.get("site"), service)
 
     notes = [note for stamps in stamped for note in stamps.table.notes]
     notes += _clock_notes(stamped, stated, clocks, histories[0])

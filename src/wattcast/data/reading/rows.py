@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wattcast.data.failures import Failure, refusal, sparing
 from wattcast.data.history import Floats, Ints, Repair
 from wattcast.data.reading.clock import Clocks, as_index, place, shown
 from wattcast.data.reading.columns import series_rows
@@ -49,32 +50,45 @@ class Rows:
         times, issued, files, lines = (a[which] for a in (self.times, self.issued, self.files, self.lines))
         return replace(self, times=times, issued=issued, values=values, files=files, lines=lines)
 
+    def only(self, names: Iterable[str | None]) -> "Rows":
+        return replace(self, values={name: self.values[name] for name in names if name in self.values})
+
     def where(self, index: int) -> str:
         return f"{self.sources[self.files[index]]}, row {self.lines[index]}"
 
 
-def gather(parts: list[Part], id_column: str | None, clocks: Clocks, remedy: str = "") -> dict[str | None, Rows]:
+def gather(
+    parts: list[Part], id_column: str | None, clocks: Clocks, remedy: str = "", failures: list[Failure] | None = None
+) -> dict[str | None, Rows]:
     """`remedy` is what to tell a user whose file has two values for one time."""
     if not remedy:
         remedy = "" if clocks.customers else "If the clock went back then, give its zone with --tz. "
         remedy += _OTHER_SERIES
     spelling: dict[str, str] = {}
+    failed: set[str] = set()
     pieces: dict[str | None, list[Rows]] = defaultdict(list)
     for part in parts:
         table = part.stamps.table
         known = {key(name): name for name in spelling}
         spelling |= {name: spelling[known[key(name)]] if key(name) in known else name for name in part.values}
         for series, rows in series_rows(table, id_column).items():
+            if series in failed:
+                continue
             lines = table.rows[rows]
             issued = np.broadcast_to(OBSERVED, len(lines)) if part.issued is None else part.issued[rows]
             values = {spelling[name]: column[rows] for name, column in part.values.items()}
-            placed = place(part.stamps, rows, next(iter(values.values())), clocks, issued)
             source = table.name if series is None else f"{table.name} (series {series!r})"
-            piece = Rows(placed.times, issued, values, (source,), np.broadcast_to(0, len(lines)), lines)
-            if not placed.kept.all():
-                piece = piece.take(np.flatnonzero(placed.kept))
-            pieces[series].append(_each_time_once(replace(piece, notes=placed.notes), clocks, remedy))
-    return {series: _revised(found, clocks) for series, found in pieces.items()}
+            with sparing(series, failures):
+                placed = place(part.stamps, rows, next(iter(values.values())), clocks, issued)
+                piece = Rows(placed.times, issued, values, (source,), np.broadcast_to(0, len(lines)), lines)
+                if not placed.kept.all():
+                    piece = piece.take(np.flatnonzero(placed.kept))
+                pieces[series].append(_each_time_once(replace(piece, notes=placed.notes), clocks, remedy))
+        failed = {each.series for each in failures or ()}
+    whole = {series: _revised(found, clocks) for series, found in pieces.items() if series not in failed}
+    if failures and not whole:
+        raise refusal(failures)
+    return whole
 
 
 def one_series(parts: list[Part], remedy: str) -> Rows:

@@ -1,0 +1,173 @@
+"""A fleet of hourly series with two years each: wattcast beside mlforecast, and ten times the series.
+
+    python benchmarks/fleet.py DATA [--series 1000] [--jobs N] [--only recipes peer scale]
+
+DATA holds load/gefcom2012.csv. Each series mixes two of its zones, on one of five stretches of its years, and has a
+size, a swing, a slow drift and noise of its own. Some begin late and some have gaps. Each has its nearest weather
+station. The day after each series' readings is forecast, and scored against what the fleet's file leaves out.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+from harness import HERE, Run, machine, markdown, progress
+from harness import _run as run_process
+from peers.environments import interpreter
+from scipy.signal import lfilter
+
+import wattcast
+
+HOURS, DAY = 2 * 365 * 24, 24
+# Five working and free days in four seasons, so that the score does not hang on one day's weather.
+LAST_DAYS = ("2007-07-18", "2007-10-06", "2008-01-15", "2008-03-09", "2008-05-22")
+SERIES_IN_A_FILE = 1000
+PARTS = ("recipes", "peer", "scale")
+
+
+def series(zones: pd.DataFrame, number: int) -> pd.DataFrame:
+    """The last day holds the truth."""
+    random = np.random.default_rng(number)
+    rows = zones.loc[: LAST_DAYS[number % len(LAST_DAYS)]].iloc[-(HOURS + DAY) :]
+    # Zone 9 is a factory, and zone 4 has outages.
+    pair = random.choice([zone for zone in range(1, 21) if zone not in (4, 9)], 2, replace=False)
+    mix = sum(
+        share * rows[f"zone_{zone}"] / rows[f"zone_{zone}"].mean()
+        for share, zone in zip(random.dirichlet([1, 1]), pair, strict=True)
+    )
+    station = rows.filter(like="temp_").sub(60).abs()[:HOURS].corrwith(mix[:HOURS]).idxmax()
+
+    def wander(half_life: float, size: float) -> np.ndarray:
+        keep = 0.5 ** (1 / half_life)
+        return lfilter([size * np.sqrt(1 - keep**2)], [1, -keep], random.normal(size=len(rows)))
+
+    noise = random.lognormal(np.log(0.03), 0.7)
+    unexplained = wander(30 * DAY, 0.04) + wander(3, noise) + random.normal(0, noise, len(rows))
+    load = random.lognormal(5, 1.2) * mix.to_numpy() ** random.uniform(0.7, 1.3) * np.exp(unexplained)
+    for start in random.integers(1, HOURS - 10 * DAY, random.poisson(1)):
+        load[start : start + random.integers(1, 3 * DAY)] = np.nan
+    first = random.integers(0, HOURS - 120 * DAY) if random.random() < 0.1 else 0
+    frame = {
+        "meter": f"m{number:05d}",
+        "time": rows.index,
+        "load": load.round(2),
+        "temperature": rows[station].to_numpy(),
+    }
+    return pd.DataFrame(frame).iloc[first:]
+
+
+def write(zones: pd.DataFrame, count: int, folder: Path) -> tuple[list[Path], pd.DataFrame]:
+    """The fleet's files, and what they leave out."""
+    files, truths = [], []
+    for first in range(0, count, SERIES_IN_A_FILE):
+        frames = [series(zones, number) for number in range(first, min(first + SERIES_IN_A_FILE, count))]
+        truths += [frame[-DAY:].copy() for frame in frames]
+        for frame in frames:
+            frame.iloc[-DAY:, frame.columns.get_loc("load")] = np.nan
+        files.append(folder / f"fleet-{count}-{first}.parquet")
+        pd.concat(frames).to_parquet(files[-1], index=False)
+    return files, pd.concat(truths).rename(columns={"meter": "series"})
+
+
+def run_wattcast(files: list[Path], jobs: int | None) -> Run:
+    """The whole command. The peer is given the true temperature too, so the ranges allow for no error in it."""
+    options = ["--model", "fast", "--country", "US", "--weather-error", "none", *["--jobs", str(jobs)] * bool(jobs)]
+    return run_watched([sys.executable, "-m", "wattcast", "forecast", *files, *options, "-o"])
+
+
+def run_mlforecast(files: list[Path], jobs: int | None) -> Run:
+    return run_watched(
+        [
+            interpreter("torch"),
+            HERE / "peers" / "run_mlforecast_fleet.py",
+            *files,
+            "--threads",
+            str(jobs or os.cpu_count()),
+            "--out",
+        ]
+    )
+
+
+def run_watched(command: list[str | Path]) -> Run:
+    """Its peak memory is that of all its processes together."""
+    with ThreadPoolExecutor(1) as thread:
+        running, peak = thread.submit(run_process, command), 0
+        while not wait([running], timeout=0.25).done:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in psutil.Process().children(recursive=True)))
+    return replace(running.result(), peak_megabytes=max(running.result().peak_megabytes, peak / 1e6))
+
+
+def row(name: str, run: Run, truth: pd.DataFrame) -> dict[str, str]:
+    """Errors are shares of each series' mean that day, so that every series counts alike."""
+    rows = truth.merge(run.rows, on=["series", "time"], how="left", validate="one_to_one")
+    assert rows["forecast"].notna().all(), f"{name} left some series out"
+    size, count = rows.groupby("series")["load"].transform("mean"), rows["series"].nunique()
+    covered = f"{rows['load'].between(rows['q10'], rows['q90']).mean():.1%}" if "q10" in rows else ""
+    return {
+        "": name,
+        "Series": f"{count:,}",
+        "MAE, % of load": f"{100 * ((rows['forecast'] - rows['load']).abs() / size).mean():.2f}",
+        "80% ranges cover": covered,
+        "Seconds": f"{run.command_seconds:.0f}",
+        "Peak GB": f"{run.peak_megabytes / 1000:.1f}",
+    }
+
+
+def recipes(zones: pd.DataFrame) -> pd.DataFrame:
+    """What the lean recipe gives up, over the last 120 days of twenty of the series."""
+    fleet = pd.concat([series(zones, number) for number in range(20)])
+    fleet = fleet[fleet.groupby("meter")["time"].transform("size") > HOURS]
+    result = wattcast.backtest(fleet, model=["fast", "lean"], test="120d", country="US")
+    table = result.scores.set_index("series")
+    size = result.rows.groupby("series")["actual"].mean()
+    table[["mae", "pinball"]] = 100 * table[["mae", "pinball"]].div(size[table.index].to_numpy(), axis=0)
+    table = table.groupby("model", sort=False)[["mae", "pinball", "coverage"]].mean().round(2).reset_index()
+    return table.set_axis(
+        [f"{len(size)} series", "MAE, % of load", "Pinball, % of load", "80% ranges cover, %"], axis=1
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--series", type=int, default=1000)
+    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    asked = parser.parse_args()
+    zones = pd.read_csv(asked.data / "load" / "gefcom2012.csv", index_col="time", parse_dates=True)
+    print(machine(), end="\n\n")
+    if "recipes" in asked.only:
+        print(markdown(recipes(zones)), end="\n\n", flush=True)
+    if not {"peer", "scale"} & set(asked.only):
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        files, truth = write(zones, asked.series, Path(folder))
+        ours = run_wattcast(files, jobs=asked.jobs)
+        rows, ratios = [row("wattcast `fast`", ours, truth)], []
+        progress(str(rows[-1]))
+        if "peer" in asked.only:
+            peer = run_mlforecast(files, asked.jobs)
+            rows.append(row("mlforecast, LightGBM", peer, truth))
+            ratios.append(f"wattcast takes {ours.command_seconds / peer.command_seconds:.2f} of mlforecast's time.")
+            progress(str(rows[-1]))
+        if "scale" in asked.only:
+            files, truth = write(zones, 10 * asked.series, Path(folder))
+            larger = run_wattcast(files, jobs=asked.jobs)
+            rows.append(row("wattcast `fast`", larger, truth))
+            ratios.append(
+                f"Ten times the series take {larger.command_seconds / ours.command_seconds:.1f} times as long."
+            )
+    print(markdown(pd.DataFrame(rows)), " ".join(ratios), sep="\n\n")
+
+
+if __name__ == "__main__":
+    main()
