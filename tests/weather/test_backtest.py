@@ -79,7 +79,7 @@ def test_a_short_history_is_tested_on_days_alone():
 
 
 def test_the_default_test_leaves_a_year_to_learn_from():
-    assert len(weather.backtest(station(2).tail(450), model="ou").rows) == 450 - 365 - 14
+    assert len(weather.backtest(station(2).tail(450), model="ou").rows) == 450 - 365 - 7
 
 
 def test_the_report_has_longer_leads_and_indices(opened, report):

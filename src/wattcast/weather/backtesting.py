@@ -24,7 +24,7 @@ from wattcast.weather.periods import Day, day_of
 from wattcast.weather.results.tested import BacktestResult
 from wattcast.weather.station import FEWEST_DAYS, Station
 
-_TEST_DAYS, _FORTNIGHT = 1826, 14
+_TEST_DAYS, _WEEK = 1826, 7
 _MOST_FORECASTS, _MOST_FITS = 1_000_000, 400
 
 _log = logging.getLogger(__name__)
@@ -88,7 +88,7 @@ def backtest(
 def _plan(station: Station, test: Duration | None, horizon: Duration | None, refit: Duration) -> Plan:
     station.check_history()
     # The default leaves a year to learn from, and room for a horizon.
-    spare = max(station.days_read - FEWEST_DAYS - _FORTNIGHT, _FORTNIGHT)
+    spare = max(station.days_read - FEWEST_DAYS - _WEEK, _WEEK)
     length = min(_TEST_DAYS, len(station.span) // 3, spare) if test is None else test
     plan = plan_test(station.history, length, horizon=horizon, refit=refit)
     origins = plan.origins
