@@ -42,6 +42,17 @@ def test_thresholds_are_crossed_when_the_true_climate_crosses_them(forced):
     assert "over 1850-1900" in repr(forced)
 
 
+def test_a_threshold_that_is_touched_and_left_has_the_chance_of_its_warmest_year():
+    rise_and_fall = forcing().assign(total=lambda f: f["total"].mask(f["year"] > 2030, 0))
+    result = project(temperatures(), forcing=rise_and_fall, baseline="2000-2020", thresholds="0.4")
+    assert result.rows["q95"].iloc[-1] < result.scenarios.baseline.mean
+    assert result.crossings["chance"][0] > 0.05
+
+
+def test_an_until_after_the_last_whole_year_keeps_every_year():
+    assert project(temperatures(), until=2021, model="Auto", years=1).rows["year"].tolist() == [2021]
+
+
 def test_a_threshold_behind_us_is_dated_over_the_baseline_given():
     result = project(temperatures(noise=0.03), forcing=forcing(), thresholds=[0.5], baseline="1901-1930")
     warming = climate() - climate().loc[1901:1930].mean()
@@ -128,7 +139,7 @@ def test_published_models_are_ranked_and_varied_the_same_whatever_the_jobs(monke
     ("options", "message"),
     [
         ({"years": 10**9}, "from 1 to 500"),
-        ({"until": 2050}, "from 1850 to 2020"),
+        ({"until": 1800}, "from 1850 to 2020"),
         ({"until": 1860}, "needs 20"),
         ({"model": "lstm"}, "auto, bilstm, sarima"),
         ({"thresholds": "2"}, "Add --forcing"),

@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 from wattcast import InputError
 from wattcast.cli.commands import app
 from wattcast.climate import warn
+from wattcast.climate.countries import rows_of
+from wattcast.data.reading.yearly import read_yearly
 from wattcast.models.networks.settings import Network, Training
 
 CHANCES = ["p_low", "p_medium", "p_high"]
@@ -88,6 +90,16 @@ def test_columns_are_known_by_their_names_or_named(usual):
     names = {"co2": "CO₂ emissions (Mt)", "gas": "Natural Gas", "coal": "coal_consumption", "oil": "crude"}
     table = SHORT.rename(columns=names).assign(coal_co2=1.0, coal_production=2.0, co2_per_capita=3.0)
     pd.testing.assert_frame_equal(warn(table, fuel="oil=crude").rows, usual.rows)
+
+
+def test_a_country_is_found_by_name_or_code_and_never_taken_for_another():
+    countries = ["Ukraine", "United Kingdom", "US", "Nigeria", "South Sudan", "Russian Federation", "USSR"]
+    table = read_yearly(pd.concat([SHORT.assign(country=name) for name in countries]))
+    meant = {"UK": "United Kingdom", "ua": "Ukraine", "United States": "US", "Russia": "Russian Federation"}
+    assert {typed: rows_of(table, typed)[1] for typed in meant} == meant
+    for typed, closest in {"Niger": "Nigeria", "Sudan": "South Sudan", "Ukrane": "Ukraine"}.items():
+        with pytest.raises(InputError, match=f"one of '{closest}'"):
+            rows_of(table, typed)
 
 
 def test_the_command_picks_a_country_or_else_the_world(usual, tmp_path):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 import numpy as np
+import pandas as pd
 
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
@@ -11,17 +12,26 @@ from wattcast.models.annual.fuel_mix import FUELS
 
 def check_years(years: object, most: int) -> None:
     if not isinstance(years, int | np.integer) or not 1 <= years <= most:
-        raise InputError(f"--years {years} is out of range. Give a whole number from 1 to {most}.")
+        raise InputError(f"--years {years!r} is out of range. Give a whole number from 1 to {most}.")
 
 
-def check_year(option: str, year: object, first: int, last: int, source: str) -> None:
-    if year is not None and not (isinstance(year, int | np.integer) and first <= year <= last):
-        raise InputError(f"{option} {year} is not a year of {source}. Give one from {first} to {last}.")
+def check_year(option: str, year: object) -> None:
+    if year is not None and not isinstance(year, int | np.integer):
+        raise InputError(f"{option} {year!r} is not a year. Give a whole number, such as 1990.")
 
 
-def check_model(name: str, known: Collection[str]) -> None:
-    if name not in known:
+def last_year(years: "pd.Index[int]", until: int | None, source: str) -> int:
+    """The last of `years` that the models see."""
+    check_year("--until", until)
+    if until is not None and until < years[0]:
+        raise InputError(f"--until {until} is before {source} begins. Give a year from {years[0]} to {years[-1]}.")
+    return int(years[-1] if until is None else years[years <= until][-1])
+
+
+def model_among(name: str, known: Collection[str]) -> str:
+    if (plain := str(name).strip().lower()) not in known:
         raise InputError(f"--model {name} is not a model of this command. Choose from {', '.join(known)}.")
+    return plain
 
 
 def assignments(given: Names | Mapping[str, str] | None, option: str, example: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Which columns of a yearly table are emissions and fuels, and which rows are the country's."""
+"""Which columns of a yearly table are emissions and fuels."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from wattcast.climate.choices import assignments, check_year
+from wattcast.climate.choices import assignments, check_year, last_year
+from wattcast.climate.countries import rows_of
 from wattcast.data.history import Floats, Ints
-from wattcast.data.reading.labels import pick
 from wattcast.data.reading.names import is_just, says
 from wattcast.data.reading.options import Names
 from wattcast.data.reading.table import find, quoted, without_unit
@@ -27,7 +27,6 @@ _FUEL_NAMES = {
 }
 _USE = r"consumption|cons|use|demand"
 _NOT_AN_AMOUNT = r"per|capita|share|change|growth|pct|percent|intensity|price|cumulative|reserves?|imports?|exports?"
-_WORLD = r"(total )?world( total)?|global"
 _LONGEST_RECORD = 150
 
 
@@ -53,7 +52,7 @@ def recognise(
     since: int | None,
     until: int | None,
 ) -> Energy:
-    rows, country = _rows(table, country)
+    rows, country = rows_of(table, country)
     numeric = [name for name in rows.columns if name not in table.labels]
     target = _emissions(numeric, table.source) if target is None else find(target, numeric, "--target", table.source)
     columns = _fuels([name for name in numeric if name != target], fuels, table.source)
@@ -63,10 +62,11 @@ def recognise(
     reported = rows.index[rows[target] > 0]
     if reported.empty:
         raise InputError(f"{where}: column {target!r} has no emissions above zero. Check --target and --country.")
-    check_year("--until", until, reported[0], reported[-1], where)
-    last = reported[-1] if until is None else reported[reported <= until][-1]
-    check_year("--since", since, reported[0], last, where)
-    rows = rows.reindex(range(max(since or reported[0], last - _LONGEST_RECORD), last + 1))
+    last = last_year(reported, until, where)
+    check_year("--since", since)
+    if since is not None and since > last:
+        raise InputError(f"--since {since} is after the last year used of {where}. Give one before {last}.")
+    rows = rows.reindex(range(max(since or 0, reported[0], last - _LONGEST_RECORD), last + 1))
     for name in (target, *columns.values()):
         if (rows[name] < 0).any():
             raise InputError(
@@ -92,18 +92,6 @@ def recognise(
     return Energy(
         table.source, country, target, columns, np.array(rows.index), emissions.to_numpy(), use.to_numpy(float), notes
     )
-
-
-def _rows(table: Yearly, country: str | None) -> tuple[pd.DataFrame, str | None]:
-    if not table.labels:
-        if country is not None:
-            raise InputError(f"--country cannot apply: {table.source} has no column of countries. Leave it out.")
-        return table.frame.set_index("year"), None
-    labels = table.frame[list(table.labels)]
-    series = list(labels.drop_duplicates().itertuples(index=False, name=None))
-    world = [each for each in series if any(is_just(label, _WORLD) for label in each)]
-    chosen = pick(country, world if world and country is None else series, "--country", table.source)
-    return table.frame[(labels == list(chosen)).all(axis=1)].set_index("year"), max(chosen, key=len)
 
 
 def _emissions(numeric: list[str], source: str) -> str:

@@ -7,7 +7,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from wattcast.climate.choices import check_model, check_year, check_years
+from wattcast.climate.choices import check_years, last_year, model_among
 from wattcast.climate.forcing import read_forcing
 from wattcast.climate.results import ProjectionResult
 from wattcast.climate.scenarios import respond, years_covered
@@ -62,7 +62,7 @@ def project(
     11.0
     """
     compute, destinations = Compute.of(seed, jobs, device), Destinations.checked(output, report, source, forcing)
-    names = list(dict.fromkeys(listed(model))) or ["auto"]
+    names = list(dict.fromkeys(model_among(name, MODELS) for name in listed(model))) or ["auto"]
     needing_forcing = {"--forcing-column": forcing_column, "--thresholds": thresholds, "--baseline": baseline}
     _check(names, forcing is not None, needing_forcing, vary_hidden)
     check_years(_DEFAULT_YEARS if years is None else years, _MOST_YEARS)
@@ -106,8 +106,6 @@ def project(
 
 
 def _check(names: list[str], forced: bool, needing_forcing: Mapping[str, object], vary_hidden: bool) -> None:
-    for name in names:
-        check_model(name, MODELS)
     if forced and "auto" not in names:
         raise InputError(
             f"--forcing cannot apply: {names[0]} only extrapolates. Give --model auto,{names[0]} for both."
@@ -121,8 +119,7 @@ def _check(names: list[str], forced: bool, needing_forcing: Mapping[str, object]
 
 def _seen(measured: "pd.Series[float]", until: int | None, source: str) -> tuple["pd.Series[float]", list[str]]:
     """A row for every year up to `until`."""
-    check_year("--until", until, measured.index[0], measured.index[-1], source)
-    last = measured.index[-1] if until is None else until
+    last = last_year(pd.RangeIndex(measured.index[0], measured.index[-1] + 1), until, source)
     known = measured.loc[last - _LONGEST_RECORD + 1 : last]
     if len(known) < FEWEST_YEARS:
         raise InputError(

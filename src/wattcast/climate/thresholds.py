@@ -58,7 +58,7 @@ def parse_thresholds(given: Names | Sequence[float] | float | None) -> list[floa
 
 
 def crossing(series: "pd.Series[float]", estimate: Estimate, level: float) -> dict[str, Any]:
-    """The first years with a 5%, 66% and 95% chance of a climate above `level`, and that `chance` in the last year.
+    """The first years with a 5%, 66% and 95% chance of a climate above `level`, and the highest `chance` of any year.
 
     `passed` is for a level that the last measured year is above already. As for the IPCC, a past year's climate is
     the mean of the 20 years around it, of which the newest may be projected.
@@ -71,4 +71,4 @@ def crossing(series: "pd.Series[float]", estimate: Estimate, level: float) -> di
         name: int(series.index[-1] + 1 + np.argmax(chances >= chance)) if chances.max() >= chance else None
         for name, chance in _CHANCES.items()
     }
-    return {"passed": passed, **(dict.fromkeys(years, passed) if passed else years), "chance": float(chances[-1])}
+    return {"passed": passed, **(dict.fromkeys(years, passed) if passed else years), "chance": float(chances.max())}

@@ -8,7 +8,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from wattcast.climate.choices import assignments, check_model, check_years
+from wattcast.climate.choices import assignments, check_years, model_among
 from wattcast.climate.energy import Energy, recognise
 from wattcast.climate.results import WarningResult
 from wattcast.data.history import Floats
@@ -54,7 +54,7 @@ def warn(
     """Each coming year's chance of low, medium or high growth of emissions. `growth="coal=-3%"` is a what-if."""
     compute, destinations = Compute.of(seed, jobs, device), Destinations.checked(output, report, source)
     check_years(years, _MOST_YEARS)
-    check_model(model, SIMULATORS)
+    model = model_among(model, SIMULATORS)
     target = reading.pop("target", None)
     energy = recognise(
         read_yearly(source, **reading), country, None if target is None else str(target), fuel, since, until

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from wattcast.climate.layouts.shared import span, stationarity, subtitle
+from wattcast.climate.layouts.shared import span, stationarity
 from wattcast.climate.scenarios import Scenarios
 from wattcast.climate.units import ONE_DEGREE_CELSIUS, SYMBOLS
 from wattcast.report import charts
 from wattcast.report.parts import Bullets, Chart, Line, Page, Part, Section, Table, Text, table_of
-from wattcast.report.wording import Amounts, chance, counted, percent
+from wattcast.report.wording import Amounts, chance, counted, percent, subject
 from wattcast.report.yearly_charts import YEARS, fan, level_line, warm_colours
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def page(result: "ProjectionResult") -> Page:
     if varied := _hidden_units(result):
         parts.append(Section("The BiLSTM's hidden units", varied))
     parts += [Section("What was assumed", [Bullets("Assumed", result.notes)]), *stationarity(result.adf)]
-    return Page("Temperature projection", subtitle(result.target, result.source), parts)
+    return Page("Temperature projection", subject(result.target, result.source), parts)
 
 
 def _amounts(result: "ProjectionResult", decimals: int = 2) -> Amounts:
@@ -75,9 +75,7 @@ def _milestones(result: "ProjectionResult") -> Table:
     rows = [
         {"Scenario" if result.scenarios else "Model": name}
         | {
-            str(
-                row["year"]
-            ): f"{amounts.bare(row['forecast'])} ({amounts.bare(row['q05'])} to {amounts.bare(row['q95'])})"
+            str(row["year"]): "{} ({} to {})".format(*map(amounts.bare, (row["forecast"], row["q05"], row["q95"])))
             for row in path[path["year"].isin(years)].to_dict("records")
         }
         for name, path in _paths(result).items()
@@ -97,9 +95,7 @@ def _crossings(result: "ProjectionResult") -> list[Table]:
         {"Scenario": str(name)} | {f"+{row['threshold']:g} °C": when(row) for row in each.to_dict("records")}
         for name, each in forced.crossings.groupby("scenario", sort=False)
     ]
-    title = (
-        f"Warming over {forced.baseline}: the year it is likely passed, or (its chance in {result.rows['year'].max()})"
-    )
+    title = f"Warming over {forced.baseline}: the year it is likely passed, or (its highest chance in any year)"
     return [table_of(title, rows)]
 
 
@@ -111,7 +107,7 @@ def _scores(result: "ProjectionResult") -> list[Line]:
     rows = [
         {
             "Model": row["model"],
-            "Is": meanings[row["model"]],
+            "What it is": meanings[row["model"]],
             "RMSE": amounts.bare(row["rmse"]),
             "Bias": amounts.signed(row["bias"]),
             "In 90% interval": percent(row["coverage"]),
@@ -121,7 +117,9 @@ def _scores(result: "ProjectionResult") -> list[Line]:
     ]
     horizon = (result.hindcasts["year"] - result.hindcasts["origin"]).max()
     table = table_of(
-        amounts.titled(f"{counted(len(origins), 'hindcast')} of {horizon} years, from {span(origins)}"), rows, ["Is"]
+        amounts.titled(f"{counted(len(origins), 'hindcast')} of {horizon} years, from {span(origins)}"),
+        rows,
+        ["What it is"],
     )
     hint = Text("To rank the published models too, give --model auto,bilstm,sarima.", "aside")
     return [table] if {"bilstm", "sarima"} & set(scores["model"]) else [table, hint]

@@ -1,15 +1,9 @@
 """What both layouts have."""
 
-from pathlib import PurePath
-
 import pandas as pd
 
 from wattcast.report.parts import Part, Section, Text, table_of
 from wattcast.report.wording import decimal
-
-
-def subtitle(target: str, source: str) -> str:
-    return target if source == "the frame" else f"{target} in {PurePath(source).name}"
 
 
 def span(years: "pd.Series[int]") -> str:

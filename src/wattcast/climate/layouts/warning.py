@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from wattcast.climate.layouts.shared import span, stationarity, subtitle
+from wattcast.climate.layouts.shared import span, stationarity
 from wattcast.evaluation.tier_tests import FIRST_TRAINING_YEARS, ForwardTest
 from wattcast.models.annual.tiers import LEVELS
 from wattcast.report import charts
 from wattcast.report.parts import Bullets, Chart, Line, Page, Part, Section, Table, Text, table_of
-from wattcast.report.wording import MISSING, chance, counted, decimal, joined, percent
+from wattcast.report.wording import MISSING, chance, counted, decimal, joined, percent, subject
 from wattcast.report.yearly_charts import YEARS, level_line, stacked_shares
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def page(result: "WarningResult") -> Page:
     ]
     energy = result.energy
     title = "Early warning of emissions growth" + f": {energy.country}" * bool(energy.country)
-    return Page(title, subtitle(energy.target, energy.source), parts)
+    return Page(title, subject(energy.target, energy.source), parts)
 
 
 def _rate(growth: float) -> str:
@@ -159,7 +159,7 @@ def _history(result: "WarningResult") -> Chart:
         charts.bars(level, tiers.get_group(level)["year"], tiers.get_group(level)["emissions"], colour)
         for level, colour in zip(LEVELS, _COLOURS, strict=True)
     ]
-    shapes = [level_line(threshold, _rate(threshold)) for threshold in result.thresholds]
+    shapes = [level_line(threshold, "") for threshold in result.thresholds]
     axis = {"tickformat": ".0%", "hoverformat": "+.1%"}
     figure = charts.figure(traces, barmode="overlay", xaxis=YEARS, yaxis=axis, shapes=shapes, hovermode="closest")
-    return Chart("The growth of emissions in each year, by tier", figure)
+    return Chart(f"Each year's growth of emissions. Tiers part at {joined([*map(_rate, result.thresholds)])}", figure)
