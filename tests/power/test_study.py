@@ -68,7 +68,10 @@ def test_no_forecast_sees_its_own_load_or_anything_later(options):
 @pytest.mark.usefixtures("quick_networks")
 def test_models_and_sizes_multiply_the_grid_and_a_lone_series_has_no_multivariate():
     lone = utility(45, "3h")[["time", "load"]]
-    rows = wattcast.study(lone, model="gru,elman,sarima", hidden=[4, 6], **SMALL).rows
+    result = wattcast.study(lone, model="gru,elman,sarima", hidden=[4, 6], **SMALL)
+    rows = result.rows
+    best = rows.loc[rows.dropna(subset="hidden")["rmse"].idxmin()]
+    assert result.verdict[0].startswith(f"The best {best['model']} {best['hidden']} has {best['inputs']} inputs")
     assert set(rows["inputs"]) == {"univariate", "ahead"}
     assert rows.groupby(["model", "hidden"])["rmse"].nunique().tolist() == [2, 2, 2, 2]
     assert list(rows["model"][-3:]) == ["persistence", "sarima", "auto"]
@@ -79,6 +82,7 @@ def test_a_constant_series_has_a_summary_and_no_winner():
     result = wattcast.study(DAILY[:100].assign(load=42), **SMALL)
     assert result.rows["rmse"].max() < 0.1
     assert "helps" not in str(result)
+    assert "n/a less" not in str(result)
 
 
 def finding(poorer, richer, rows=400):
@@ -87,7 +91,7 @@ def finding(poorer, richer, rows=400):
     shared = random.normal(size=rows)
     sizes = {"univariate": poorer, "ahead": richer}
     errors = {Cell("lstm", name, 7): np.outer(each, shared) for name, each in sizes.items()}
-    return comparisons(errors)[0].finding
+    return comparisons(errors, Cell("lstm", "ahead", 7))[0].finding
 
 
 def test_a_difference_counts_only_beyond_both_kinds_of_noise():
@@ -102,6 +106,7 @@ def test_a_difference_counts_only_beyond_both_kinds_of_noise():
     ("options", "cause"),
     [
         ({"split": 80}, "not a share"),
+        ({"seeds": 1.5}, "whole number"),
         ({"split": 0.999}, "8 to test"),
         ({"lookbacks": 200}, "needs 600 readings"),
         ({"lookbacks": "0"}, "less than one"),

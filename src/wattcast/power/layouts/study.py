@@ -56,9 +56,14 @@ def verdict(part: SeriesStudy) -> Iterator[str]:
             )
             + f". The shortest that does as well is {min(map(int, [best['lookback'], *alike]))}."
         )
+    on_grid = {_name(row) for _, row in part.rows[_on_grid(part)].iterrows()}
     for each in found.get("model", []):
+        scope = "Over the whole grid," if each.rival in on_grid else "The best"
         noise = f", {_NOISE[each.finding]}" if each.finding in _NOISE else ""
-        yield f"{each.choice} has {_change(each.change)} than {each.rival}{noise}."
+        if pd.notna(each.change):
+            yield f"{scope} {each.choice} has {_change(each.change)} than {each.rival}{noise}."
+        else:
+            yield f"{each.rival} makes no error at all."
     if len(part.each_input) and (useful := part.each_input.iloc[0])["change"] < -1:
         yield f"The most useful input is {useful['input']}: alone, it gives the ridge {_change(useful['change'])}."
 
@@ -73,6 +78,11 @@ def _extra(part: SeriesStudy, inputs: str) -> str:
 
 
 def _effect(subject: str, each: Any) -> str:
+    if pd.isna(each.change):
+        return f"Adding {subject} cannot help: the target's past alone leaves no error."
+    if each.finding == "one seed cannot tell":
+        seems = "help" if each.change < 0 else "hurt"
+        return f"Adding {subject} seems to {seems}: {_change(each.change)}, {_NOISE[each.finding]}."
     if each.finding in _NOISE:
         return f"Adding {subject} makes no clear difference: {_change(each.change)}, {_NOISE[each.finding]}."
     effect = "helps" if each.finding == "better" else "hurts"
@@ -131,7 +141,8 @@ def _sections(part: SeriesStudy) -> list[Part]:
     every = Section("Every score", [_scores("One step ahead, on the test rows", part, part.rows)], folded=True)
     return [
         *_verdict(part),
-        Section("The score grid", [_by_lookback(part), *_grid(part), *_each_input(part), _differences(part), every]),
+        Section("The score grid", [_by_lookback(part), *_grid(part), *_each_input(part), _differences(part)]),
+        every,
         Section("Predicted against actual", _predicted(part)),
         *[Section("Learning curves", curves)] * bool(curves),
         Section("The data", [statistics(part.history), *_correlations(part), *relations(part.history)]),

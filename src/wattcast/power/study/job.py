@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from itertools import groupby
+from numbers import Integral, Real
 from typing import Unpack
 
 import numpy as np
@@ -54,10 +55,10 @@ def study(
     network, reading = network_and_reading(options)
     tuning = Tuning.of({**network, "hidden": sizes[0] if sizes else None})
     tuning.check(asked, RECURRENT)
-    if not 0 < split < 1:
-        raise InputError(f"--split {split} is not a share. Give a number between 0 and 1, such as 0.8.")
-    if not 1 <= seeds <= _MOST_SEEDS:
-        raise InputError(f"--seeds {seeds} is out of range. Give a number from 1 to {_MOST_SEEDS}.")
+    if not (isinstance(split, Real) and 0 < split < 1):
+        raise InputError(f"--split {split!r} is not a share. Give a number between 0 and 1, such as 0.8.")
+    if not (isinstance(seeds, Integral) and 1 <= seeds <= _MOST_SEEDS):
+        raise InputError(f"--seeds {seeds!r} is out of range. Give a whole number from 1 to {_MOST_SEEDS}.")
     compute = Compute.of(seed, jobs, device)
     destinations = Destinations.checked(output, report, source, reading.get("weather"))
     designs, parts = [], []
@@ -95,10 +96,11 @@ def _study_series(design: Design, trials: list[Trial], seeds: int) -> SeriesStud
     table = pd.DataFrame(rows).astype({"lookback": "Int64", "hidden": "Int64"})
     forecasts = {cell: np.array([trial.values[instants.origin] for trial in same]) for cell, same in by_cell.items()}
 
-    first, rmse = trials[0].cell, dict(zip(by_cell, table["rmse"], strict=True))
-    own = [cell for cell in by_cell if (cell.model, cell.hidden) == (first.model, first.hidden)]
+    rmse = dict(zip(by_cell, table["rmse"], strict=True))
+    networks = [cell for cell in by_cell if cell.model in RECURRENT]
+    best = min(networks or [cell for cell in by_cell if cell.model == "ridge"], key=rmse.__getitem__)
+    own = [cell for cell in by_cell if (cell.model, cell.hidden) == (best.model, best.hidden)]
     best_of_each = {name: min(same, key=rmse.__getitem__) for name, same in groupby(own, lambda cell: cell.inputs)}
-    best = min(own, key=rmse.__getitem__)
     alone = {name: measures(values)["rmse"] for name, values in with_each_input(design, best.lookback or 1).items()}
     without = alone.pop(None, np.nan) or np.nan
     curves = [
@@ -115,12 +117,12 @@ def _study_series(design: Design, trials: list[Trial], seeds: int) -> SeriesStud
             *history.notes,
             *notes.on_holidays(design.grid),
             *notes.on_new_inputs(design.test[:1]),
-            *_protocol(design, int(scored.sum()), seeds),
+            *_protocol(design, int(scored.sum()), seeds if networks else 0),
             *filter(None, [scores.why_no_mape(pd.Series(actual[scored]))]),
         ],
         best=list(by_cell).index(best),
         comparisons=pd.DataFrame(
-            map(asdict, comparisons({cell: (values - actual)[:, scored] for cell, values in forecasts.items()}))
+            map(asdict, comparisons({cell: (values - actual)[:, scored] for cell, values in forecasts.items()}, best))
         ),
         each_input=pd.DataFrame(
             [(name, rmse, 100 * (rmse / without - 1)) for name, rmse in alone.items()],
@@ -143,7 +145,8 @@ def _protocol(design: Design, scored: int, seeds: int) -> list[str]:
     return [
         f"Models trained once, on the rows before {times[0]:%Y-%m-%d}, and forecast the same {scored:,} readings from "
         f"then to {times[-1]:%Y-%m-%d}, each one step ahead; auto also adapts to outcomes as they come.",
-        f"A network's scores are the mean of {seeds} seeds." if seeds > 1 else "Each network was trained once.",
+        *[f"A network's scores are the mean of {seeds} seeds."] * (seeds > 1),
+        *["Each network was trained once."] * (seeds == 1),
         "The best of a grid is picked on the test rows, so its own score is a little flattering.",
         *["With ahead inputs, observed weather stood in for forecasts of it."] * observed,
     ]

@@ -27,13 +27,12 @@ class Comparison:
     finding: Finding
 
 
-def comparisons(errors: dict[Cell, Floats]) -> list[Comparison]:
-    """From each cell's `[seed, row]` errors. They are about the first model, at its first size."""
-    first = next(iter(errors))
+def comparisons(errors: dict[Cell, Floats], best: Cell) -> list[Comparison]:
+    """From each cell's `[seed, row]` errors. They are about the model and size of the `best` cell."""
     networks = [cell for cell in errors if cell.model not in ("ridge", "persistence") and cell.lookback]
 
     def cells(**fixed: object) -> list[Cell]:
-        wanted = {"model": first.model, "hidden": first.hidden, **fixed}
+        wanted = {"model": best.model, "hidden": best.hidden, **fixed}
         return [cell for cell in errors if all(getattr(cell, name) == value for name, value in wanted.items())]
 
     def compare(question: str, choice: str, rival: str, ours: list[Cell], theirs: list[Cell]) -> Comparison:
@@ -44,17 +43,16 @@ def comparisons(errors: dict[Cell, Floats]) -> list[Comparison]:
         compare("inputs", richer, poorer, cells(inputs=richer), cells(inputs=poorer))
         for poorer, richer in combinations(dict.fromkeys(cell.inputs for cell in cells()), 2)
     ]
-    best = min(cells(), key=lambda cell: _rmse(errors[cell]).mean())
     found += [
         compare("lookback", str(best.lookback), str(cell.lookback), [best], [cell])
         for cell in cells(inputs=best.inputs)
         if cell != best
     ]
     for model, hidden in dict.fromkeys((cell.model, cell.hidden) for cell in errors):
-        if (model, hidden) != (first.model, first.hidden):
+        if (model, hidden) != (best.model, best.hidden):
             theirs = cells(model=model, hidden=hidden)
             ours = cells() if len(theirs) == len(cells()) else [best]
-            found.append(compare("model", named(first), named(theirs[0]), ours, theirs))
+            found.append(compare("model", named(best), named(theirs[0]), ours, theirs))
     return found
 
 
