@@ -97,13 +97,85 @@ def test_a_shorter_horizon_and_fresher_readings_need_no_training(no_training):
     [
         (emptied(FRAME, 2 * SLOTS)[:-SLOTS].assign(temperature=FRAME["temperature"][: -2 * SLOTS]), "coming"),
         (emptied(FRAME, 3), "another time of day"),
-        (emptied(FRAME, SLOTS + 6), "train with --delay 18h"),
     ],
 )
 def test_a_forecast_that_it_was_not_trained_for_is_trained_afresh(fast, newer, why):
     result = wattcast.forecast(newer[190 * SLOTS :], from_=fast)
     assert noted(result, why)
     pd.testing.assert_frame_equal(result.rows, wattcast.forecast(newer, model="fast", country="DE").rows)
+
+
+def test_a_late_meter_does_not_change_the_period_forecast():
+    model = wattcast.train(OLD, model="adaptive", horizon="2d").model
+    late = emptied(FRAME, 2 * SLOTS + 6)
+    result = wattcast.forecast(late[190 * SLOTS :], from_=model)
+    assert noted(result, "train with --delay 18h")
+    plain = wattcast.forecast(late, model="adaptive", for_="2023-11-08", horizon="2d")
+    pd.testing.assert_frame_equal(result.rows, plain.rows)
+
+
+def test_a_model_of_the_next_hours_forecasts_the_next_hours():
+    model = wattcast.train(OLD[["time", "load"]], model="adaptive", horizon="6h").model
+    rows = wattcast.forecast(FRAME[["time", "load"]][:-5], from_=model).rows
+    assert list(rows["time"]) == list(FRAME["time"][-5:-3])
+
+
+def test_a_fault_in_the_last_readings_is_not_trained_for_as_a_late_meter(no_training):
+    model = wattcast.train(OLD, model="adaptive", exclude="2023-10-04..2023-10-05").model
+    no_training()
+    assert not noted(wattcast.forecast(TODAY, from_=model), "are not used")
+
+
+def test_new_readings_leave_the_record_of_honest_errors_as_it_was():
+    daily, options = utility(200, "D")[["time", "load"]], {"model": "sarima", "horizon": 5}
+    tested = wattcast.backtest(daily, test=20, every=1, **options).rows
+    rows = wattcast.forecast(daily[:-10], from_=wattcast.train(daily[:-20], **options).model).rows
+    np.testing.assert_allclose(rows[NUMBERS], tested[tested["issued"] == rows["issued"][0]][NUMBERS], rtol=1e-6)
+
+
+def test_a_summers_offsets_and_a_winters_are_one_clock(no_training):
+    frame = utility(80, "1h", "2023-09-10", "Europe/Berlin")
+    written = frame.assign(time=frame["time"].map(pd.Timestamp.isoformat))
+    model, winter = wattcast.train(written[: 40 * 24], model="naive").model, emptied(written[-20 * 24 :], 24)
+    no_training()
+    result = wattcast.forecast(winter, from_=model)
+    assert list(result.rows["time"].map(pd.Timestamp.isoformat)) == list(written["time"][-24:])
+    assert list(result.repairs[["column", "kind"]].itertuples(index=False)) == [("load", "gap"), ("temperature", "gap")]
+    in_utc = winter.assign(time=frame["time"].dt.tz_convert("UTC"))
+    assert "train again with --tz" in refused(wattcast.forecast, in_utc, from_=model)
+    zoned = wattcast.train(written[: 55 * 24], model="naive").model
+    assert wattcast.forecast(in_utc, from_=zoned).rows["time"].equals(result.rows["time"])
+
+
+def test_an_excluded_period_need_not_be_in_the_newer_file_and_counts_wherever_it_lies():
+    early, late, short = "2023-05-01..2023-05-03", "2023-10-05", emptied(FRAME[199 * SLOTS : 202 * SLOTS], SLOTS)
+    model = wattcast.train(OLD, model="adaptive", exclude=early).model
+    plain = wattcast.forecast(short, from_=model).rows
+    pd.testing.assert_frame_equal(wattcast.forecast(short, from_=model, exclude=early).rows, plain)
+    without = wattcast.forecast(short, from_=model, exclude=late)
+    assert list(without.repairs["kind"]) == ["excluded"]
+    assert not np.allclose(without.rows["forecast"], plain["forecast"])
+
+
+def test_columns_named_in_training_need_not_be_named_again():
+    frame = TODAY.assign(north=TODAY["load"], south=3 * TODAY["load"], weekend=TODAY["time"].dt.day_of_week // 5)
+    model = wattcast.train(frame, model="naive", target="north,south", ahead="weekend").model
+    rows = wattcast.forecast(frame, from_=model, target="south").rows
+    np.testing.assert_allclose(rows["forecast"], 3 * FRAME["load"][-8 * SLOTS : -7 * SLOTS])
+
+
+def test_a_period_that_the_holiday_column_does_not_reach_is_named():
+    marked = TODAY.assign(holiday=(TODAY["time"].dt.day == 1).astype(int))
+    model = wattcast.train(marked, model="naive", ignore="temperature").model
+    assert not noted(wattcast.forecast(marked, from_=model), "holidays stop before")
+    assert noted(wattcast.forecast(marked[:-SLOTS], from_=model), "holidays stop before")
+
+
+def test_tomorrow_is_a_day_too():
+    today = pd.Timestamp.now().normalize()
+    frame = OLD.assign(time=OLD["time"] - OLD["time"][0] + today - pd.Timedelta(days=200))
+    first = wattcast.forecast(frame, model="naive", for_="tomorrow").rows["time"][0]
+    assert first - pd.Timedelta(days=1) in (today, pd.Timestamp.now().normalize())
 
 
 def test_a_spike_in_a_short_file_is_judged_by_the_saved_past(fast):
@@ -130,10 +202,15 @@ def test_each_series_finds_its_own_model():
         (TODAY, {"horizon": "2d"}, "more than the saved model was trained for"),
         (TODAY, {"for_": "2023-09-01"}, "has learned from readings after"),
         (TODAY[["time", "load"]], {}, "no column 'temperature'"),
-        (TODAY.rename(columns={"load": "price"}), {}, "the model is of 'load'"),
+        (TODAY.rename(columns={"load": "price"}), {"target": "price"}, "the model is of 'load'"),
+        (TODAY, {"ahead": "none"}, "trained without it"),
+        (TODAY, {"exclude": "2020-01-01"}, "no row in --exclude"),
+        (emptied(FRAME[: 190 * SLOTS], SLOTS), {}, "--until 2023-09-24"),
+        (TODAY[200 * SLOTS :].assign(load=TODAY["load"] * 1000), {}, "over 10 times"),
+        (TODAY.assign(temperature=TODAY["temperature"] * 1.8 + 32), {}, "in the model's unit"),
         (TODAY.assign(load=TODAY["load"] * 1000), {}, "another meter's or unit's"),
         (TODAY[::2], {}, "rows 6h apart"),
-        (TODAY.assign(time=TODAY["time"].dt.tz_localize("UTC")), {}, "the same --tz"),
+        (TODAY.assign(time=TODAY["time"].dt.tz_localize("UTC")), {}, "trained with no time zone"),
         (TODAY[-3 * SLOTS :], {}, "Give the readings in between"),
     ],
 )

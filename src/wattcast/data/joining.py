@@ -1,27 +1,38 @@
 """A saved history and a newer download of it, as one. Where both have a value, the newer wins."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import tzinfo
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 
-from wattcast.data.history import Bools, Floats, History, Input, Ints, Runs
+from wattcast.data.history import Bools, Floats, History, Input, Ints, Repair, Runs, SeriesKind
+from wattcast.data.kinds import NOTE_OPENING, Verdict
 from wattcast.data.origins import FEWEST_DAYS
-from wattcast.data.reading import names
-from wattcast.data.reading.table import key
-from wattcast.data.repairs import screen_target
+from wattcast.data.reading.clock import clock_shown_by
+from wattcast.data.reading.periods import Period
+from wattcast.data.reading.stamps import Stamps
+from wattcast.data.reading.table import Table, key, quoted
+from wattcast.data.repairs import gaps, screen_target
 from wattcast.data.runs import instants
-from wattcast.data.step import DAY
+from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
 _LARGEST_USUAL_REVISION = 0.25
+_LARGEST_GROWTH = 10
+_LARGEST_REVISION_IN_DEGREES = 15
+_DAYLIGHT_SAVING = 3600
 
 
-def joined(saved: History, newer: History) -> tuple[History, pd.Timestamp | None]:
-    """The history with the saved one's inputs, and the time of the first saved value that has changed."""
+def joined(saved: History, newer: History, excluded: Sequence[Period] = ()) -> tuple[History, pd.Timestamp | None]:
+    """The history with the saved one's inputs, and the first time at which it differs from what a model has seen."""
     times = _times(saved, newer)
     old_rows, new_rows = (_rows(each, times, newer) for each in (saved, newer))
     end = int(old_rows[np.isfinite(saved.actual)][-1]) + 1
+    seen = np.arange(len(times)) < end
 
     def both(old: Floats, new: Floats | None) -> Floats:
         pair = np.full((2, len(times) + 1), np.nan)
@@ -29,44 +40,30 @@ def joined(saved: History, newer: History) -> tuple[History, pd.Timestamp | None
         return pair[:, :-1]
 
     old, new = both(saved.actual, newer.actual)
-    _check_same_series(old, new, newer)
+    _check_same_series(old, new, newer, saved.kind)
     _check_reaches_back(new, end, times, newer)
-    fresh = np.isfinite(new) & ~_same(old, new)
+    fresh = _differs(old, new)
     actual, (old_readings, new_readings) = np.where(fresh, new, old), both(saved.readings, newer.readings)
     # A short file has no past of its own to judge a reading by.
-    is_price = names.says(saved.target, names.PRICE)
-    screened, found = screen_target(saved.target, times, actual, saved.step, np.zeros(len(times), bool), is_price)
-    readings = np.where(fresh, np.where(np.isnan(screened), np.nan, new_readings), old_readings)
-    listed = {(repair.column, repair.start) for repair in newer.repairs}
-    found = [each for each in found if each.start >= newer.times[0] and (each.column, each.start) not in listed]
+    left_out = _within(excluded, instants(times), saved.step)
+    screened, found = screen_target(saved.target, times, actual, saved.step, left_out, saved.kind)
+    readings = np.where(left_out | (fresh & np.isnan(screened)), np.nan, np.where(fresh, new_readings, old_readings))
 
-    inputs, changed, spelled = [], fresh, {key(column.name): column for column in newer.inputs}
+    inputs, changed = [], seen & (fresh | (left_out & np.isfinite(old_readings)))
+    spelled = {key(column.name): column for column in newer.inputs}
     for column in saved.inputs:
         twin = spelled.get(key(column.name))
         old, new = both(column.values, twin.values if twin else None)
-        changed = changed | (np.isfinite(new) & ~_same(old, new))
+        if column.kind == "temperature":
+            _check_same_unit(column.name, old[:end], new[:end], newer)
+        changed = changed | (_differs(old, new) & (seen | column.ahead))
         old[end:] = np.nan  # those were forecasts, and are stale
         runs = _runs(column, twin, old_rows, new_rows)
         inputs.append(replace(column, values=np.where(np.isnan(new), old, new), runs=runs))
-    known = {key(column.name) for column in saved.inputs}
-    unused = ", ".join(repr(column.name) for column in newer.inputs if key(column.name) not in known)
-    notes = [note for note in newer.notes if not note.startswith("Known ")]
-    notes += [f"Not used, since the model was trained without them: {unused}."] * bool(unused)
-    revised = int(fresh[:end].sum())
-    notes += [f"{revised:,} of the readings that the model was trained on are revised; the newer count."] * bool(
-        revised
-    )
-    history = replace(
-        saved,
-        source=newer.source,
-        times=times,
-        actual=actual,
-        readings=readings,
-        inputs=tuple(inputs),
-        repairs=(*newer.repairs, *found),
-        notes=tuple(notes),
-    )
-    return history, times[changed.argmax()] if changed.any() else None
+    history = replace(saved, source=newer.source, times=times, actual=actual, readings=readings, inputs=tuple(inputs))
+    repairs = _repairs(history, newer, found, since=min(times[end - 1], newer.times[0]))
+    notes = _notes(history, newer, revised=int(fresh[:end].sum()))
+    return replace(history, repairs=repairs, notes=notes), times[changed.argmax()] if changed.any() else None
 
 
 def lacking(saved: History, newer: History) -> list[str]:
@@ -75,12 +72,44 @@ def lacking(saved: History, newer: History) -> list[str]:
     return [column.name for column in saved.inputs if key(column.name) not in present]
 
 
-def _same(old: Floats, new: Floats) -> Bools:
-    return np.isclose(old, new, rtol=1e-9, atol=0)
+def _differs(old: Floats, new: Floats) -> Bools:
+    differs: Bools = np.isfinite(new) & ~np.isclose(old, new, rtol=1e-9, atol=0)
+    return differs
+
+
+def _within(periods: Sequence[Period], starts: Ints, step: Step) -> Bools:
+    stops, within = np.append(starts[1:], starts[-1] + step.mean_seconds), np.zeros(len(starts), bool)
+    for period in periods:
+        within |= (stops > period.start) & (starts < period.stop)
+    return within
+
+
+def _repairs(whole: History, newer: History, found: list[Repair], since: pd.Timestamp) -> tuple[Repair, ...]:
+    """Gaps are those of both together: one may fill the other's, and there may be one between them."""
+    last = int(np.flatnonzero(np.isfinite(whole.actual))[-1])
+    columns = {whole.target: whole.actual} | {
+        each.name: each.values for each in whole.inputs if each.runs is None and each.kind != "holiday"
+    }
+    holes = [gap for name, values in columns.items() for gap in gaps(name, whole.times, values, last)]
+    own = [repair for repair in newer.repairs if repair.kind != "gap"]
+    repairs = {(each.column, each.start): each for each in (*holes, *found, *own) if each.end >= since}
+    return tuple(sorted(repairs.values(), key=lambda repair: repair.start))
+
+
+def _notes(whole: History, newer: History, revised: int) -> tuple[str, ...]:
+    known = {key(column.name) for column in whole.inputs}
+    notes = [note for note in newer.notes if not note.startswith(("Known ", NOTE_OPENING))]
+    notes.append(Verdict(whole.kind, "as it was in training").note)
+    if unused := [column.name for column in newer.inputs if key(column.name) not in known]:
+        notes.append(f"Not used, since the model was trained without them: {quoted(unused)}.")
+    if revised:
+        notes.append(f"{revised:,} of the readings that the model was trained on are revised; the newer count.")
+    if not _keeps(newer, whole.times.tz):
+        notes.append(f"Times are given in the model's clock, {whole.times.tz}.")
+    return tuple(notes)
 
 
 def _times(saved: History, newer: History) -> pd.DatetimeIndex:
-    """A short file's offsets may show less of its zone than the saved one's, or more."""
     if key(saved.target) != key(newer.target):
         raise InputError(
             f"{newer.source} has the target {newer.target!r}, and the model is of {saved.target!r}. "
@@ -91,16 +120,45 @@ def _times(saved: History, newer: History) -> pd.DatetimeIndex:
             f"{newer.source} has rows {newer.step} apart, and the model's are {saved.step} apart. "
             f"Give --step {saved.step}, or train a model for these."
         )
-    if (saved.times.tz is None) == (newer.times.tz is None):
-        for zone in (saved.times.tz, newer.times.tz):
-            pair = [each.times.tz_convert(zone) if zone else each.times for each in (saved, newer)]
-            walls = zip(pair, (saved.times, newer.times), strict=True)
-            if all(one.tz_localize(None).equals(own.tz_localize(None)) for one, own in walls):
-                return saved.step.range(pair[0][0], max(pair[0][-1], pair[1][-1])).as_unit(saved.times.unit)
+    if newer.times.tz is None and saved.times.tz is not None:
+        raise InputError(
+            f"The times in {newer.source} have no offsets, and the model keeps the clock {saved.times.tz}. "
+            "Give the file's clock with --file-tz."
+        )
+    if saved.times.tz is None and newer.times.tz is not None:
+        raise InputError(
+            f"{newer.source} keeps the clock {newer.times.tz}, and the model was trained with no time zone. "
+            "Give times without one, or train again with --tz."
+        )
+    first, *ends = saved.times[0], saved.times[-1], newer.times[-1]
+    zone = _zone(saved, newer)
+    first, last = (time.tz_convert(zone) if zone else time for time in (first, max(ends)))
+    return saved.step.range(first, last).as_unit(saved.times.unit)
+
+
+def _zone(saved: History, newer: History) -> tzinfo | None:
+    """Offsets alone show only part of a zone: a winter's file and a summer's may be of the same one."""
+    if saved.zone or _keeps(newer, saved.times.tz):
+        return saved.times.tz
+    if _keeps(saved, newer.times.tz):
+        return newer.times.tz
+    true = np.concatenate([instants(each.times) for each in (saved, newer)])
+    wall = np.concatenate([instants(each.times.tz_localize(None)) for each in (saved, newer)])
+    stamps = Stamps(Table(newer.source, {}, true), (), wall, 1.0 * (wall - true), False, None, None, None)
+    if np.ptp(wall - true) <= _DAYLIGHT_SAVING:
+        with suppress(InputError):
+            return clock_shown_by([stamps])
+    if isinstance(saved.times.tz, ZoneInfo):
+        return saved.times.tz
     raise InputError(
-        f"{newer.source} keeps the clock {newer.times.tz or 'of no zone'}, and the model that of "
-        f"{saved.times.tz or 'no zone'}. Give the same --tz to both commands."
+        f"{newer.source} keeps the clock {newer.times.tz}, and the model that of {saved.times.tz}. "
+        "Give times with the model's offsets, or train again with --tz."
     )
+
+
+def _keeps(history: History, zone: tzinfo | None) -> bool:
+    times = history.times
+    return zone is None or times.tz_convert(zone).tz_localize(None).equals(times.tz_localize(None))
 
 
 def _rows(history: History, times: pd.DatetimeIndex, newer: History) -> Ints:
@@ -112,12 +170,27 @@ def _rows(history: History, times: pd.DatetimeIndex, newer: History) -> Ints:
     return np.where(own < seconds[0], -1, rows)
 
 
-def _check_same_series(old: Floats, new: Floats, newer: History) -> None:
-    shared = np.isfinite(old) & np.isfinite(new)
-    if shared.any() and np.median(np.abs(old - new)[shared]) > _LARGEST_USUAL_REVISION * np.nanmean(np.abs(old)):
+def _check_same_series(old: Floats, new: Floats, newer: History, kind: SeriesKind) -> None:
+    shared, sizes = np.isfinite(old) & np.isfinite(new), np.abs(old[np.isfinite(old)])
+    if shared.any() and np.median(np.abs(old - new)[shared]) > _LARGEST_USUAL_REVISION * sizes.mean():
+        doubt = "that the model also has differ widely from them"
+    elif kind != "price" and np.nanmedian(np.abs(newer.actual)) > _LARGEST_GROWTH * sizes.max() > 0:
+        doubt = f"are over {_LARGEST_GROWTH} times the highest that the model has"
+    else:
+        return
+    raise InputError(
+        f"{newer.source}: most of the readings {doubt}, as another meter's or unit's would. "
+        "Give the model's own series, or train it again."
+    )
+
+
+def _check_same_unit(name: str, old: Floats, new: Floats, newer: History) -> None:
+    """°C and °F are further apart than any revision, in all but the hardest frost."""
+    apart = np.abs(old - new)[np.isfinite(old + new)]
+    if len(apart) and np.median(apart) > _LARGEST_REVISION_IN_DEGREES:
         raise InputError(
-            f"{newer.source}: most of the readings that the model also has differ widely from them, as another meter's "
-            "or unit's would. Give the model's own series, or train it again."
+            f"{newer.source}: {name!r} is about {np.median(apart):.0f} degrees from what the model has for the same "
+            "times, as another unit's would be. Give it in the model's unit, or train again."
         )
 
 
@@ -125,9 +198,10 @@ def _check_reaches_back(new: Floats, end: int, times: pd.DatetimeIndex, newer: H
     """After a gap, the lags that a forecast starts from would be made up."""
     read, day = np.flatnonzero(np.isfinite(new)), max(DAY // newer.step.mean_seconds, 1)
     if len(read) and read[0] - end > day and len(read) < FEWEST_DAYS * day:
+        unit = "days" if newer.step.mean_seconds <= DAY else "rows"
         raise InputError(
             f"{newer.source} begins on {times[read[0]]:%Y-%m-%d}, and the model's readings end on "
-            f"{times[end - 1]:%Y-%m-%d}. Give the readings in between too, or at least the last {FEWEST_DAYS * day:,}."
+            f"{times[end - 1]:%Y-%m-%d}. Give the readings in between too, or at least the last {FEWEST_DAYS} {unit}."
         )
 
 
