@@ -372,7 +372,7 @@ def test_a_refusal_names_its_series():
         ({"delay": "199y"}, "withhold every reading"),
         ({"delay": 999_999_999}, "withhold every reading"),
         ({"delay": "40d"}, "a shorter --horizon or --delay"),
-        ({"for_": "tomorrow"}, "not a date"),
+        ({"for_": "soon"}, "not a date"),
         ({"for_": 2023}, "not a date"),
         ({"for_": "9999-12-31"}, "out of reach"),
         ({"for_": "0001-01-01"}, "out of reach"),
