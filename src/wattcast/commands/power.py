@@ -19,6 +19,8 @@ _TIMING = (
 
 _CLUSTER = Option("cluster", "ADDRESS", "Work on a Dask cluster, such as tcp://10.0.0.5:8786.")
 
+_HIERARCHY = Option("hierarchy", "FILE", "A table of child and parent. Makes zones add up to their totals.")
+
 _NETWORK = (
     Option("preset", "NAME", "A paper's network: yaprakdal-daily, yaprakdal-hourly or gochhait."),
     Option("layers", "A,B", "A recurrent model's layers, such as 'lstm 64, dropout 0.2, dense 32'."),
@@ -48,6 +50,7 @@ _FORECAST = (
     Option("from_", "MODEL_FILE", "Forecast with a model that train wrote, caught up on newer readings."),
     Option("fallback", None, "If weather or a part of the model fails, still forecast, marked as degraded.", bool),
     Option("log", "FILE", "Add the forecast to this log, for monitor to score."),
+    _HIERARCHY,
     _CLUSTER,
 )
 
@@ -71,6 +74,7 @@ _BACKTEST = (
     *_TIMING,
     Option("refit", "never|DURATION", "How often to train again. Default: never."),
     Option("benchmark", "COLUMN", "Someone else's forecast, to score beside ours."),
+    _HIERARCHY,
     _CLUSTER,
 )
 

@@ -10,6 +10,7 @@ from wattcast.data.history import Bools, Floats, Ints
 from wattcast.data.origins import FEWEST_DAYS, Origins
 from wattcast.errors import InputError
 from wattcast.models.calibrated import LEVELS, Calibrated, Distribution, FittedCalibrated
+from wattcast.models.chronos import Chronos
 from wattcast.models.compute import Compute
 from wattcast.models.folds import affordable
 
@@ -30,6 +31,8 @@ def fit_before(name: str, model: Calibrated, origins: Origins, compute: Compute)
             "a longer history before it",
             *["a shorter --horizon or --delay"] * (first.reach > 0),
             *["a simpler --model such as fast"] * (model.needs > FEWEST_DAYS),
+            *[f"--model chronos, which forecasts from {Chronos.needs}"]
+            * (Chronos.needs <= found - first.reach < FEWEST_DAYS),
         ]
         raise InputError(
             f"The model {name} needs {needed} {unit} of readings before its first forecast, issued on "

@@ -1,5 +1,6 @@
 """The backtest job."""
 
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Literal, Unpack
@@ -11,6 +12,7 @@ from wattcast.data.grid import Grid
 from wattcast.data.history import WEATHER_KINDS, History
 from wattcast.data.origins import Origins
 from wattcast.data.reading import Source
+from wattcast.data.reading.hierarchies import read_hierarchy
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation import scores
@@ -26,6 +28,9 @@ from wattcast.power import notes
 from wattcast.power.fleet.recipe import Recipe
 from wattcast.power.fleet.work import Fleet
 from wattcast.power.fleet.workers import check_address
+from wattcast.power.hierarchy.leeway import BacktestLeeway, Leeway
+from wattcast.power.hierarchy.reconciling import reconciled_backtests
+from wattcast.power.hierarchy.totals import arranged
 from wattcast.power.options import ModelOptions, chronos_for, network_and_reading
 from wattcast.power.results import BacktestResult
 from wattcast.power.series_results import SeriesBacktest
@@ -54,6 +59,7 @@ def backtest(
     refit: Duration = "never",
     benchmark: str | None = None,
     weather_error: str | None = None,
+    hierarchy: Source | None = None,
     output: PathName | None = None,
     report: PathName | None = None,
     seed: int = 0,
@@ -72,8 +78,12 @@ def backtest(
     tuning.check(asked, RECURRENT)
     compute = Compute.of(seed, jobs, device)
     check_address(cluster)
-    destinations = Destinations.checked(output, report, source, reading.get("weather"))
-    fleet = Fleet([source]) if isinstance(source, History) else Fleet.read(source, benchmark, **reading)
+    destinations = Destinations.checked(output, report, source, reading.get("weather"), hierarchy)
+    tree = None if hierarchy is None else read_hierarchy(hierarchy)
+    named = tree.names if tree else []
+    fleet = Fleet([source]) if isinstance(source, History) else Fleet.read(source, benchmark, named, **reading)
+    tree = tree and arranged(tree, fleet)
+    in_tree = set(tree.names if tree else ())
     recipe = Recipe(len(fleet))
     rival = f"{benchmark} (benchmark)" if benchmark in models else benchmark
 
@@ -81,15 +91,16 @@ def backtest(
         plan = plan_test(history, test, until, horizon, every, gate, delay, refit)
         notes.check_weather_error(weather_error, plan.origins[:1])
         own = {name: recipe.model(name, model, history) for name, model in models.items()}
-        part = _backtest_series(plan, asked, own, rival, compute)
+        part = _backtest_series(plan, asked, own, rival, compute, history.series in in_tree)
         return part.noting([note for name in asked for note in recipe.notes(name, history)])
 
     parts = fleet.work(lambda history: partial(one, history), compute, cluster)
-    return BacktestResult(parts, failures=fleet.failures).saved(destinations)
+    parts, reconciliation = reconciled_backtests(tree, parts) if tree else (parts, None)
+    return BacktestResult(parts, failures=fleet.failures, reconciliation=reconciliation).saved(destinations)
 
 
 def _backtest_series(
-    test: Plan, asked: list[str], models: dict[str, Calibrated], rival: str | None, compute: Compute
+    test: Plan, asked: list[str], models: dict[str, Calibrated], rival: str | None, compute: Compute, in_tree: bool
 ) -> SeriesBacktest:
     grid, origins, history = test.grid, test.origins, test.grid.history
     instants = Instants(grid, origins, test.end)
@@ -102,16 +113,30 @@ def _backtest_series(
             f"{history.source}: --benchmark {rival} has no value in the test period. Give another --until."
         )
     tables, sentences = [], notes.on_new_inputs(origins[:1]) if test.refit is None else []
+    leeways = {}
     for name, model in models.items():
         predicted, fitted = roll(name, model, origins, test.refit, compute)
         tables.append(instants.table(name, instants.pick(predicted.values), instants.pick(predicted.quantiles)))
-        sentences += notes.on_short_history(name, fitted, grid)
+        sentences += notes.on_short_history(name, fitted, grid) + notes.on_chronos(model)
+        if in_tree and name in asked:
+            leeways[name] = Leeway.of(origins, instants, fitted.record, predicted)
     if rival and rivals is not None:
         tables.append(instants.table(rival, rivals))
         if lacking := int((np.isnan(rivals) & np.isfinite(actual)).sum()):
             sentences.append(f"{rival} lacks {lacking:,} of the values scored; its test is on those that it has.")
     tables = [table.assign(actual=actual) for table in tables]
+    part = _scored(test, asked, rival, sentences, tables)
+    if not in_tree:
+        return part
+    again = partial(_scored, replace(test, grid=Grid(history), origins=origins.afresh()), asked, rival, sentences)
+    return replace(part, leeway=BacktestLeeway(leeways, tables, again))
 
+
+def _scored(
+    test: Plan, asked: list[str], rival: str | None, sentences: list[str], tables: list[pd.DataFrame]
+) -> SeriesBacktest:
+    grid, origins, history = test.grid, test.origins, test.grid.history
+    instants = Instants(grid, origins, test.end)
     groups = pd.DataFrame(
         {
             "lead": instants.lead + 1,
@@ -127,7 +152,8 @@ def _backtest_series(
         for group in map(str, groups)
     }
     weather, share = _weather_used(origins, origins if test.refit else origins[:1])
-    sentences += [
+    sentences = [
+        *sentences,
         _WEATHER_NOTES[weather].format(share),
         *filter(None, [scores.why_no_mape(tables[0]["actual"])]),
     ]

@@ -11,15 +11,19 @@ import numpy as np
 from wattcast.data.history import WEATHER_KINDS, History
 from wattcast.data.origins import Schedule
 from wattcast.data.reading import Source
+from wattcast.data.reading.hierarchies import read_hierarchy
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation.timing import Duration
 from wattcast.models import failures
+from wattcast.models.chronos import Chronos
 from wattcast.models.compute import Compute
 from wattcast.power import live, notes
 from wattcast.power.fleet.recipe import Recipe, shares_of
 from wattcast.power.fleet.work import Fleet
 from wattcast.power.fleet.workers import check_address
+from wattcast.power.hierarchy.reconciling import reconciled_forecasts
+from wattcast.power.hierarchy.totals import arranged, with_totals
 from wattcast.power.issuing import issue
 from wattcast.power.options import ModelOptions, chosen_model, network_and_reading
 from wattcast.power.results import ForecastResult
@@ -42,6 +46,7 @@ def forecast(
     delay: Duration | None = None,
     shift: Names | Mapping[str, float] | None = None,
     weather_error: str | None = None,
+    hierarchy: Source | None = None,
     fallback: bool = False,
     log: PathName | None = None,
     output: PathName | None = None,
@@ -57,7 +62,7 @@ def forecast(
         raise InputError("--log cannot apply to a what-if, which would be scored as a forecast. Leave out --shift.")
     compute = Compute.of(seed, jobs, device)
     check_address(cluster)
-    sources = source, options.get("weather"), from_
+    sources = source, options.get("weather"), from_, hierarchy
     destinations = Destinations.checked(output, report, *sources, log)
     book = None if log is None else ForecastLog.checked(log, *sources, output, report)
     chronos = options.get("chronos")
@@ -67,8 +72,15 @@ def forecast(
     model, gate = given.pop("model"), given.pop("gate", None)
     network, reading = network_and_reading(given)
     name, chosen = chosen_model(model or "auto", weather_error, network)
-    fleet, excluded = read_newer(saved, source, reading) if saved else (Fleet.read(source, **reading), [])
-    recipe, share_of = Recipe(len(saved.series if saved else fleet)), shares_of(saved)
+    if shift and isinstance(chosen.model, Chronos) and not chosen.model.takes_covariates:
+        raise InputError(f"--shift cannot apply: {chosen.model.source} reads no inputs. Give a Chronos-2 model.")
+    tree = None if hierarchy is None else read_hierarchy(hierarchy)
+    named = tree.names if tree else []
+    fleet, excluded = read_newer(saved, source, reading) if saved else (Fleet.read(source, None, named, **reading), [])
+    tree = tree and arranged(tree, fleet)
+    recipe = Recipe(len(saved.series if saved else fleet))
+    share_of = shares_of(with_totals(saved, tree, chosen, compute) if saved and tree else saved)
+    in_tree = set(tree.names if tree else ())
 
     def one(history: History, own: SavedModel | None, compute: Compute) -> tuple[SeriesForecast, Schedule]:
         asked = for_, horizon, gate, delay, fallback
@@ -76,17 +88,18 @@ def forecast(
         changes = _shifts(shift, start.plan, name)
         notes.check_weather_error(weather_error, start.plan.origin)
         with failures.tolerating(fallback):
-            part = issue(start, name, recipe.model(name, chosen, history), changes, compute)
+            part = issue(start, name, recipe.model(name, chosen, history), changes, compute, history.series in in_tree)
         return part.noting(recipe.notes(name, history)), start.plan.origin.schedule
 
     done = fleet.work(lambda history: partial(one, history, share_of(history)), compute, cluster)
     parts, schedules = [part for part, _ in done], [schedule for _, schedule in done]
+    parts, reconciliation = reconciled_forecasts(tree, parts) if tree else (parts, None)
     if book:
         logged = book.append([Entry(part.history, part.rows, part.degraded) for part in parts])
         parts = [part.noting([logged]) for part in parts]
     if destinations.report:
         parts = with_track_records(parts, schedules, recipe, gate, weather_error, network, compute)
-    return ForecastResult(parts, failures=fleet.failures).saved(destinations)
+    return ForecastResult(parts, failures=fleet.failures, reconciliation=reconciliation).saved(destinations)
 
 
 def _shifts(shift: Names | Mapping[str, float] | None, plan: live.Live, model: str) -> dict[str, float]:

@@ -36,7 +36,7 @@ class _Issued:
 
 
 def issue(
-    resumed: Resumed, name: str, model: Calibrated, shifts: dict[str, float], compute: Compute, in_hierarchy: bool = False
+    resumed: Resumed, name: str, model: Calibrated, shifts: dict[str, float], compute: Compute, in_hierarchy: bool
 ) -> SeriesForecast:
     plan = resumed.plan
     history, instants = plan.grid.history, Instants(plan.grid, plan.origin, plan.end)

@@ -7,7 +7,8 @@ from wattcast.data.grid import Grid
 from wattcast.data.history import History
 from wattcast.data.origins import FEWEST_DAYS, Origins
 from wattcast.errors import InputError
-from wattcast.models.calibrated import FittedCalibrated, WeatherErrors
+from wattcast.models.calibrated import Calibrated, FittedCalibrated, WeatherErrors
+from wattcast.models.chronos import Chronos, WithChronos
 
 
 def weather_errors(choice: str | None, default: WeatherErrors) -> WeatherErrors:
@@ -57,6 +58,14 @@ def on_short_history(name: str, fitted: FittedCalibrated, grid: Grid) -> list[st
         return []
     parts = "; ".join(f"the {model.name} (needs {model.needs} {_cycles(grid)})" for model in short)
     return [f"The history is short, so {name} leans on its regressions and leaves out: {parts}."]
+
+
+def on_chronos(model: Calibrated) -> list[str]:
+    chronos = model.model.chronos if isinstance(model.model, WithChronos) else model.model
+    if not isinstance(chronos, Chronos):
+        return []
+    inputs = "" if chronos.takes_covariates else " It reads the target alone: no weather, holidays or other inputs."
+    return [f"Chronos is {chronos.source}, which was trained on other series, some of them public load data.{inputs}"]
 
 
 def _cycles(time: Grid | Origins) -> str:

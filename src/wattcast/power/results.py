@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
@@ -12,11 +12,12 @@ import pandas as pd
 from wattcast.data.failures import Failure
 from wattcast.power.fleet.attention import ranked
 from wattcast.power.fleet.recipe import LARGE
+from wattcast.power.hierarchy.outcome import Reconciliation
 from wattcast.power.layouts import backtest, fleet, forecast, inspection, study, training
 from wattcast.power.layouts.shared import featured
 from wattcast.power.series_results import SeriesBacktest, SeriesForecast, SeriesResult, SeriesStudy
 from wattcast.report.export import records
-from wattcast.report.parts import Line, Page
+from wattcast.report.parts import Line, Page, Text
 from wattcast.report.result import Result
 from wattcast.store.model_file import FORMAT, SavedModel
 
@@ -29,6 +30,7 @@ class SeriesResults(Result, Generic[Part]):
 
     series: Sequence[Part]
     failures: Sequence[Failure] = field(default=(), kw_only=True)
+    reconciliation: Reconciliation | None = field(default=None, kw_only=True)
 
     @cached_property
     def attention(self) -> pd.DataFrame:
@@ -61,6 +63,7 @@ class SeriesResults(Result, Generic[Part]):
             **self._details(),
             "failures": [vars(failure) for failure in self.failures],
             "attention": records(self.attention),
+            **({"reconciliation": self.reconciliation.to_dict()} if self.reconciliation else {}),
             "notes": self.notes,
             "repairs": records(self.repairs),
         }
@@ -69,10 +72,14 @@ class SeriesResults(Result, Generic[Part]):
     def _details(self) -> dict[str, Any]: ...
 
     def _summary(self, lines: list[Line]) -> list[Line]:
-        return fleet.summary(lines, self.attention, len(self.series))
+        return fleet.summary([lines[0], *self._on_hierarchy(), *lines[1:]], self.attention, len(self.series))
 
     def _page(self, page: Page) -> Page:
+        page = replace(page, parts=[*page.parts[:1], *self._on_hierarchy(), *page.parts[1:]])
         return fleet.page(page, self.attention, len(self.series))
+
+    def _on_hierarchy(self) -> list[Text]:
+        return self.reconciliation.lines if self.reconciliation else []
 
     def _stacked(self, table: str) -> pd.DataFrame:
         tables: list[pd.DataFrame] = [getattr(part, table) for part in self.series]

@@ -37,7 +37,7 @@ class _Head:
     length: int  # rows above the data
 
 
-def from_text(utf8: bytes, name: str, options: ReadOptions, allowance: Allowance) -> Table:
+def from_text(utf8: bytes, name: str, options: ReadOptions, allowance: Allowance, worded: bool = False) -> Table:
     opening = utf8[: 2**20].decode(errors="ignore")
     if "\0" in opening[:200]:
         raise InputError(f"{name} is not plain text. If it is UTF-16, give --encoding utf-16-le.")
@@ -46,7 +46,7 @@ def from_text(utf8: bytes, name: str, options: ReadOptions, allowance: Allowance
     try:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         sample = [(row, reader.line_num) for row in reader]
-        head = _find_head([row for row, _ in sample], name)
+        head = _find_head([row for row, _ in sample], name, worded)
         above = lines[: sample[head.length - 1][1]] if head.length else []
         body = memoryview(utf8)[len("".join(above).encode()) :]
         allowance.add_cells(_count(body, "\r" if lines[0].endswith("\r") else "\n"), len(head.names), name)
@@ -65,8 +65,8 @@ def from_text(utf8: bytes, name: str, options: ReadOptions, allowance: Allowance
     return replace(table, point_likely=separator == ",")
 
 
-def from_cells(rows: Sequence[Sequence[str]], name: str) -> Table:
-    head = _find_head(rows[:_SAMPLE_ROWS], name)
+def from_cells(rows: Sequence[Sequence[str]], name: str, worded: bool = False) -> Table:
+    head = _find_head(rows[:_SAMPLE_ROWS], name, worded)
     return _from_rows(rows[head.length :], head, name)
 
 
@@ -88,8 +88,10 @@ def _separator(lines: list[str]) -> str:
     return best if 4 * agreeing(best) >= sum(bool(line.strip()) for line in lines) else " "
 
 
-def _find_head(sample: Sequence[Sequence[str]], name: str) -> _Head:
+def _find_head(sample: Sequence[Sequence[str]], name: str, worded: bool) -> _Head:
     filled = {at: cells for at, row in enumerate(sample) if (cells := [c.strip() for c in row if c.strip()])}
+    if worded and filled:
+        return _Head(column_names((f"column {at + 1}" for at in range(max(map(len, sample)))), name), (), 0)
     data = _data_like(filled)
     runs = [list(run) for is_data, run in groupby(filled, data.__contains__) if is_data]
     if not any(sum(bool(re.search(r"\d", cell)) for cell in filled[at]) > 1 for at in data):

@@ -42,17 +42,20 @@ _CONVERT = "Convert it to real numbers, times or text, or drop it."
 _DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, pa.ArrowException)
 
 
-def tables(source: Source, options: ReadOptions, unnamed: str = "load") -> list[Table]:
-    """`unnamed` is what to call a pandas Series that has no name."""
+def tables(source: Source, options: ReadOptions, unnamed: str = "load", *, worded: bool = False) -> list[Table]:
+    """`unnamed` is what to call a pandas Series that has no name.
+
+    A `worded` file need hold no numbers. Its header cannot be told by its look, and is left among the rows.
+    """
     parts = source if isinstance(source, list | tuple) else [source]
     parts = [p.to_frame(unnamed if p.name is None else p.name) if isinstance(p, pd.Series) else p for p in parts]
     if not parts:
         raise InputError("No file was given. Give a path, '-' for standard input, or a DataFrame.")
-    found = [table for part in parts for table in _tables(part, options)]
+    found = [table for part in parts for table in _tables(part, options, worded)]
     return [replace(table, decimal=options.get("decimal")) for table in found]
 
 
-def _tables(source: Source, options: ReadOptions) -> list[Table]:
+def _tables(source: Source, options: ReadOptions, worded: bool) -> list[Table]:
     if not isinstance(source, str | PathLike):
         return [_from_frame(source)]
     name = "standard input" if source == "-" else str(source)
@@ -68,7 +71,7 @@ def _tables(source: Source, options: ReadOptions) -> list[Table]:
         raise InputError(f"{name} cannot be opened: {error.strerror}. Check the path.") from None
     allowance = Allowance()
     try:
-        return [_from_bytes(*member, options, allowance) for member in _unpacked(data, name, allowance)]
+        return [_from_bytes(*member, options, allowance, worded) for member in _unpacked(data, name, allowance)]
     except _DAMAGE as error:
         raise InputError(f"{name} is damaged or locked ({error}). Download or save it again.") from None
 
@@ -109,15 +112,17 @@ def _members(
             yield _read_limited(stream, name), f"{name}/{member}"
 
 
-def _from_bytes(data: bytes, name: str, options: ReadOptions, allowance: Allowance) -> Table:
+def _from_bytes(data: bytes, name: str, options: ReadOptions, allowance: Allowance, worded: bool) -> Table:
     if data.startswith((_ZIP, _XLS)):
-        return _from_workbook(data, name, options.get("sheet"), allowance)
+        return _from_workbook(data, name, options.get("sheet"), allowance, worded)
     if options.get("sheet") is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
     if data.startswith(b"PAR1"):
         return _from_parquet(data, name, allowance)
     text = _as_utf8(data, name, options.get("encoding"))
-    return from_json(text, name, allowance) or from_ghcn(text, name) or from_text(text, name, options, allowance)
+    return (
+        from_json(text, name, allowance) or from_ghcn(text, name) or from_text(text, name, options, allowance, worded)
+    )
 
 
 def _as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
@@ -134,7 +139,7 @@ def _as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
     return str(text).encode()
 
 
-def _from_workbook(data: bytes, name: str, sheet: str | None, allowance: Allowance) -> Table:
+def _from_workbook(data: bytes, name: str, sheet: str | None, allowance: Allowance, worded: bool) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if data.startswith(_ZIP):
@@ -153,7 +158,7 @@ def _from_workbook(data: bytes, name: str, sheet: str | None, allowance: Allowan
                 allowance.add_cells(found.total_height + 1, found.total_width + 1, name, SHEET_CELL_COST)
             rows = found.to_python(skip_empty_area=False)
             try:
-                table = from_cells([[cell_text(cell) for cell in row] for row in rows], name)
+                table = from_cells([[cell_text(cell) for cell in row] for row in rows], name, worded)
             except NoTable:
                 continue
             others = quoted(other for other in titles if other != title)
