@@ -81,7 +81,6 @@ def load_csv():
 def page(browser):
     """A phone's screen. Fails on any script error, broken policy, or request beyond this machine."""
     page, faults = browser.new_page(viewport={"width": 390, "height": 800}), []
-    page.set_default_timeout(PATIENCE * 1000)
     page.on("pageerror", faults.append)
     page.on("console", lambda said: faults.append(said.text) if re.search("Policy|status of 5", said.text) else None)
     page.on("request", lambda sent: None if "http://127.0.0.1:" in sent.url else faults.append(sent.url))

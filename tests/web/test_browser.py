@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from simulated import utility
 
+from wattcast.data.reading.yearly import read_yearly
 from wattcast.web.forms import texts
 from wattcast.web.jobs import JOBS, KINDS
 from wattcast.web.work.samples import SAMPLES
@@ -42,10 +43,8 @@ def test_each_job_from_upload_to_download(server, page, kind):
         page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
         for name, value in {**job.sample, **changes}.items():
             if not job.options[name].path:
-                control = page.locator(f"#{name}")
-                (control.select_option if page.locator(f"select#{name}").count() else control.fill)(
-                    ",".join(texts(value))
-                )
+                enter = page.select_option if page.locator(f"select#{name}").count() else page.fill
+                enter(f"#{name}", ",".join(texts(value)))
             elif name != "source":
                 page.locator(f"[data-files={name}] [type=file]").set_input_files(_sample(value))
                 page.wait_for_selector(f"[name={name}]:checked")
@@ -72,7 +71,8 @@ def test_a_misread_file_is_corrected_in_place_and_its_text_stays_text(server, pa
         page.keyboard.press(key)
     assert page.locator(":focus").get_attribute("aria-invalid") == "true"
     page.keyboard.insert_text(hostile)
-    page.keyboard.press("Enter")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
     _check_report(page)
     assert page.inner_text(".answer").startswith(f"720 readings of {hostile}")
     assert page.locator("main img").count() == page.frame_locator("iframe").locator("main img").count() == 0
@@ -96,7 +96,7 @@ def test_sample_runs_are_labelled_compared_and_deleted(server, page):
     page.get_by_role("button", name="Run").click()
     _check_report(page)
     assert page.inner_text("main > .caution").startswith("Simulated data")
-    assert len(pd.read_excel(_download(page, "Excel"), engine="calamine")) == 10
+    assert len(read_yearly(_download(page, "Excel")).frame) == 10
     page.get_by_role("link", name="Change and run again").click()
     page.get_by_label("Growth").fill("coal=-20%")
     page.keyboard.press("Enter")
@@ -143,9 +143,10 @@ def _sample(name):
 
 
 def _check_report(page):
-    page.wait_for_selector("iframe[style], .error:visible")
+    page.wait_for_selector("iframe, .error:visible", timeout=150_000)
     assert page.locator(".error:visible").all_inner_texts() == []
     page.frame_locator("iframe").locator(".chart .trace").first.wait_for(state="attached")
+    page.wait_for_selector("iframe[style]")  # as tall as its report
     _check_fits(page)
 
 
@@ -155,5 +156,5 @@ def _check_fits(page):
 
 def _download(page, label):
     with page.expect_download() as download:
-        page.get_by_role("link", name=label, exact=True).click()
+        page.get_by_role("link", name=label, exact=True).press("Enter")
     return download.value.path()

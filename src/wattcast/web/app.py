@@ -48,6 +48,7 @@ def create_app(store: Store, access: Access) -> ASGIApp:
 
 
 async def _explain(request: Request, error: Exception) -> Response:
+    """As JSON for the API, and otherwise as a page."""
     path, headers = request.url.path, None
     if isinstance(error, RequestValidationError):
         status, message = 422, complaint(error.errors(), JOBS.get(path.removeprefix("/api/jobs/")))

@@ -1,2 +1,6 @@
-const main = document.querySelector("main");
-new ResizeObserver(() => parent.postMessage(main.offsetHeight, "*")).observe(main);
+{
+  const main = document.querySelector("main");
+  const tellHeight = () => parent.postMessage(main.offsetHeight, "*");
+  new ResizeObserver(tellHeight).observe(main);
+  tellHeight(); // A frame that is out of sight is not observed.
+}
