@@ -240,6 +240,16 @@ def test_with_fallback_the_hours_without_weather_are_forecast_without_it(fast):
     np.testing.assert_allclose(result.rows[NUMBERS][5:], blind.rows[NUMBERS][5:])
 
 
+def test_with_fallback_a_weather_file_that_did_not_arrive_is_done_without(fast, tmp_path):
+    load, lost = TODAY[["time", "load"]], {"weather": tmp_path / "weather.csv"}
+    assert "cannot be opened" in refused(wattcast.forecast, load, from_=fast, **lost)
+    assert "--ignore" in refused(wattcast.forecast, load, ignore="nothing", fallback=True, weather=TODAY)
+    for model in ({"from_": fast}, {"model": "adaptive"}):
+        result = wattcast.forecast(load, fallback=True, **model, **lost)
+        assert "weather.csv cannot be opened" in result.degraded[0]
+        assert list(result.rows["time"]) == list(FRAME["time"][-SLOTS:])
+
+
 def broken(*_):
     raise MemoryError("out of memory")
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any, Unpack
@@ -25,6 +26,7 @@ from wattcast.power.fleet.workers import check_address
 from wattcast.power.hierarchy.reconciling import reconciled_forecasts
 from wattcast.power.hierarchy.totals import arranged, with_totals
 from wattcast.power.issuing import issue
+from wattcast.power.lost_weather import with_or_without_weather
 from wattcast.power.options import ModelOptions, chosen_model, network_and_reading
 from wattcast.power.results import ForecastResult
 from wattcast.power.saved import Resumed, read_newer, resume, with_remembered
@@ -76,7 +78,11 @@ def forecast(
         raise InputError(f"--shift cannot apply: {chosen.model.source} reads no inputs. Give a Chronos-2 model.")
     tree = None if hierarchy is None else read_hierarchy(hierarchy)
     named = tree.names if tree else []
-    fleet, excluded = read_newer(saved, source, reading) if saved else (Fleet.read(source, None, named, **reading), [])
+    (fleet, excluded), lost = with_or_without_weather(
+        lambda how: read_newer(saved, source, how) if saved else (Fleet.read(source, None, named, **how), []),
+        reading,
+        fallback,
+    )
     tree = tree and arranged(tree, fleet)
     recipe = Recipe(len(saved.series if saved else fleet))
     share_of = shares_of(with_totals(saved, tree, chosen, compute) if saved and tree else saved)
@@ -89,6 +95,7 @@ def forecast(
         notes.check_weather_error(weather_error, start.plan.origin)
         with failures.tolerating(fallback):
             part = issue(start, name, recipe.model(name, chosen, history), changes, compute, history.series in in_tree)
+        part = replace(part, degraded=[*lost, *part.degraded])
         return part.noting(recipe.notes(name, history)), start.plan.origin.schedule
 
     done = fleet.work(lambda history: partial(one, history, share_of(history)), compute, cluster)
