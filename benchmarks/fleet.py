@@ -2,8 +2,8 @@
 
     python benchmarks/fleet.py DATA [--series 1000] [--jobs N] [--only recipes peer scale]
 
-DATA holds load/gefcom2012.csv. Each series mixes two of its zones, on one of five stretches of its years, and has a
-size, a swing, a slow drift and noise of its own. Some begin late and some have gaps. Each has its nearest weather
+DATA holds load/gefcom2012.csv. Each series mixes two of its zones, up to one of 45 days of its last year, and has a
+size, a swing, a slow drift and noise of its own. Some begin late and some have gaps. Each has its own weather
 station. The day after each series' readings is forecast, and scored against what the fleet's file leaves out.
 """
 
@@ -14,6 +14,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -27,48 +28,59 @@ from scipy.signal import lfilter
 import wattcast
 
 HOURS, DAY = 2 * 365 * 24, 24
-# Five working and free days in four seasons, so that the score does not hang on one day's weather.
-LAST_DAYS = ("2007-07-18", "2007-10-06", "2008-01-15", "2008-03-09", "2008-05-22")
+# Days of every season and weekday, so that the score does not hang on one day's weather.
+LAST_DAYS = pd.date_range("2007-06-01", periods=45, freq="8D")
 SERIES_IN_A_FILE = 1000
 PARTS = ("recipes", "peer", "scale")
 
 
-def series(zones: pd.DataFrame, number: int) -> pd.DataFrame:
+@cache
+def stretch(data: Path, last_day: pd.Timestamp) -> tuple[pd.DatetimeIndex, np.ndarray, np.ndarray]:
+    """Times, each zone's load over its mean, and the temperature of the station that follows that zone best."""
+    rows = public(data).loc[: f"{last_day:%Y-%m-%d}"].iloc[-(HOURS + DAY) :]
+    # Zone 9 is a factory, and zone 4 has outages.
+    loads = rows.filter(like="zone_").drop(columns=["zone_4", "zone_9"]).to_numpy().T
+    stations = rows.filter(like="temp_").to_numpy(float).T
+    alike = np.corrcoef(loads[:, :HOURS], np.abs(stations[:, :HOURS] - 60))[: len(loads), len(loads) :]
+    return rows.index, loads / loads[:, :HOURS].mean(axis=1, keepdims=True), stations[alike.argmax(axis=1)]
+
+
+@cache
+def public(data: Path) -> pd.DataFrame:
+    return pd.read_csv(data / "load" / "gefcom2012.csv", index_col="time", parse_dates=True)
+
+
+def series(data: Path, number: int) -> pd.DataFrame:
     """The last day holds the truth."""
     random = np.random.default_rng(number)
-    rows = zones.loc[: LAST_DAYS[number % len(LAST_DAYS)]].iloc[-(HOURS + DAY) :]
-    # Zone 9 is a factory, and zone 4 has outages.
-    pair = random.choice([zone for zone in range(1, 21) if zone not in (4, 9)], 2, replace=False)
-    mix = sum(
-        share * rows[f"zone_{zone}"] / rows[f"zone_{zone}"].mean()
-        for share, zone in zip(random.dirichlet([1, 1]), pair, strict=True)
-    )
-    station = rows.filter(like="temp_").sub(60).abs()[:HOURS].corrwith(mix[:HOURS]).idxmax()
+    times, loads, temperatures = stretch(data, LAST_DAYS[number % len(LAST_DAYS)])
+    (main, other), share = random.choice(len(loads), 2, replace=False), random.uniform(0.5, 1)
+    mix = share * loads[main] + (1 - share) * loads[other]
 
     def wander(half_life: float, size: float) -> np.ndarray:
         keep = 0.5 ** (1 / half_life)
-        return lfilter([size * np.sqrt(1 - keep**2)], [1, -keep], random.normal(size=len(rows)))
+        return lfilter([size * np.sqrt(1 - keep**2)], [1, -keep], random.normal(size=len(times)))
 
     noise = random.lognormal(np.log(0.03), 0.7)
-    unexplained = wander(30 * DAY, 0.04) + wander(3, noise) + random.normal(0, noise, len(rows))
-    load = random.lognormal(5, 1.2) * mix.to_numpy() ** random.uniform(0.7, 1.3) * np.exp(unexplained)
+    unexplained = wander(30 * DAY, 0.04) + wander(3, noise) + random.normal(0, noise, len(times))
+    load = random.lognormal(5, 1.2) * mix ** random.uniform(0.7, 1.3) * np.exp(unexplained)
     for start in random.integers(1, HOURS - 10 * DAY, random.poisson(1)):
         load[start : start + random.integers(1, 3 * DAY)] = np.nan
     first = random.integers(0, HOURS - 120 * DAY) if random.random() < 0.1 else 0
     frame = {
         "meter": f"m{number:05d}",
-        "time": rows.index,
+        "time": times,
         "load": load.round(2),
-        "temperature": rows[station].to_numpy(),
+        "temperature": temperatures[main],
     }
     return pd.DataFrame(frame).iloc[first:]
 
 
-def write(zones: pd.DataFrame, count: int, folder: Path) -> tuple[list[Path], pd.DataFrame]:
+def write(data: Path, count: int, folder: Path) -> tuple[list[Path], pd.DataFrame]:
     """The fleet's files, and what they leave out."""
     files, truths = [], []
     for first in range(0, count, SERIES_IN_A_FILE):
-        frames = [series(zones, number) for number in range(first, min(first + SERIES_IN_A_FILE, count))]
+        frames = [series(data, number) for number in range(first, min(first + SERIES_IN_A_FILE, count))]
         truths += [frame[-DAY:].copy() for frame in frames]
         for frame in frames:
             frame.iloc[-DAY:, frame.columns.get_loc("load")] = np.nan
@@ -122,9 +134,9 @@ def row(name: str, run: Run, truth: pd.DataFrame) -> dict[str, str]:
     }
 
 
-def recipes(zones: pd.DataFrame) -> pd.DataFrame:
+def recipes(data: Path) -> pd.DataFrame:
     """What the lean recipe gives up, over the last 120 days of twenty of the series."""
-    fleet = pd.concat([series(zones, number) for number in range(20)])
+    fleet = pd.concat([series(data, number) for number in range(20)])
     fleet = fleet[fleet.groupby("meter")["time"].transform("size") > HOURS]
     result = wattcast.backtest(fleet, model=["fast", "lean"], test="120d", country="US")
     table = result.scores.set_index("series")
@@ -143,14 +155,13 @@ def main() -> None:
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     asked = parser.parse_args()
-    zones = pd.read_csv(asked.data / "load" / "gefcom2012.csv", index_col="time", parse_dates=True)
     print(machine(), end="\n\n")
     if "recipes" in asked.only:
-        print(markdown(recipes(zones)), end="\n\n", flush=True)
+        print(markdown(recipes(asked.data)), end="\n\n", flush=True)
     if not {"peer", "scale"} & set(asked.only):
         return
     with tempfile.TemporaryDirectory() as folder:
-        files, truth = write(zones, asked.series, Path(folder))
+        files, truth = write(asked.data, asked.series, Path(folder))
         ours = run_wattcast(files, jobs=asked.jobs)
         rows, ratios = [row("wattcast `fast`", ours, truth)], []
         progress(str(rows[-1]))
@@ -160,7 +171,7 @@ def main() -> None:
             ratios.append(f"wattcast takes {ours.command_seconds / peer.command_seconds:.2f} of mlforecast's time.")
             progress(str(rows[-1]))
         if "scale" in asked.only:
-            files, truth = write(zones, 10 * asked.series, Path(folder))
+            files, truth = write(asked.data, 10 * asked.series, Path(folder))
             larger = run_wattcast(files, jobs=asked.jobs)
             rows.append(row("wattcast `fast`", larger, truth))
             ratios.append(

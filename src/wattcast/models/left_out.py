@@ -14,7 +14,8 @@ from wattcast.models.regressions import Design
 from wattcast.models.scales import Scales
 
 _LEADS_AT_ONCE = 24
-_RIDGE = 2.0
+# The columns' penalties suit errors of this size, in deviations of the series. A noisier meter needs heavier ones.
+_USUAL_ERROR = 0.1
 
 
 def learn(panel: Panel, recency: Floats) -> tuple[Floats, Floats]:
@@ -22,7 +23,7 @@ def learn(panel: Panel, recency: Floats) -> tuple[Floats, Floats]:
     origins, values = panel.origins, np.empty(panel.now.shape)
     phases, found = origins.numbers % origins.per_cycle, []
     for leads, design, baseline in _designs(origins, panel.scales):
-        remainder, penalty = design.remainder, _RIDGE * np.diag(design.ridge)
+        remainder, penalty = design.remainder, _penalty(design, recency)
         for index in range(remainder.shape[1]):
             matrix, weights = design.matrix(index), recency * design.learnable[:, index]
             for phase in range(origins.per_cycle):
@@ -49,6 +50,14 @@ def _designs(origins: Origins, scales: Scales) -> Iterator[tuple[slice, Design, 
         panel = Panel(origins.for_leads(origins.leads[first : first + _LEADS_AT_ONCE]), scales)
         design = terms(panel, lags=False)
         yield slice(first, first + _LEADS_AT_ONCE), design, design.baseline + panel.level
+
+
+def _penalty(design: Design, recency: Floats) -> Floats:
+    """Judged by a trial on the lead that has most readings."""
+    index, usual = int(design.learnable.sum(axis=0).argmax()), np.diag(design.ridge)
+    target, known = design.remainder[:, index], design.learnable[:, index]
+    errors = np.abs(target - _solve(design.matrix(index), target, recency * known, usual)[1])[known]
+    return usual * np.clip((errors.sum() / max(len(errors), 1) / _USUAL_ERROR) ** 2, 0.2, 10)
 
 
 def _solve(columns: Floats, target: Floats, weights: Floats, penalty: Floats) -> tuple[Floats, Floats]:

@@ -51,12 +51,17 @@ def id_column(stamped: list[Stamps], wanted: str | None, ignored: Collection[str
         if not 1 < len(cells.dictionary) <= len(wall) / 2:
             continue
         # Files that revise each other share times too, so only a column named as an id tells files apart.
-        keys = pd.DataFrame({"wall": wall, "file": 0 if name in titled else files})
-        without = keys.duplicated().sum()
-        with_it = keys.assign(id=cells.indices.to_numpy()).duplicated().sum()
+        keys = pd.factorize(wall)[0] * len(stamped) + (0 if name in titled else files)
+        without, with_it = _repeats(keys), _repeats(keys * len(cells.dictionary) + cells.indices.to_numpy())
         if without > max(len(wall) / 20, 12) and with_it < min(fewest, without / 2):
             best, fewest = name, with_it
     return best
+
+
+def _repeats(keys: Ints) -> int:
+    """By sorting, since a hash table of a fleet's rows takes gigabytes."""
+    ordered = np.sort(keys)
+    return int((ordered[1:] == ordered[:-1]).sum())
 
 
 def series_rows(table: Table, name: str | None) -> dict[str | None, Ints | slice]:

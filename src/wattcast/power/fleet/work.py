@@ -14,6 +14,7 @@ from wattcast.data.reading import ReadOptions, Source, read
 from wattcast.errors import InputError
 from wattcast.models.compute import Compute
 from wattcast.power.fleet import workers
+from wattcast.power.fleet.files import read_in_turn
 
 Done = TypeVar("Done")
 Task = Callable[[Compute], Done]
@@ -36,8 +37,10 @@ class Fleet:
     def read(
         cls, source: Source, benchmark: str | None = None, named: Sequence[str] = (), **reading: Unpack[ReadOptions]
     ) -> "Fleet":
-        failures: list[Failure] = []
-        return cls(read(source, benchmark=benchmark, failures=failures, named=named, **reading), failures)
+        def histories(files: Source, failures: list[Failure]) -> list[History]:
+            return read(files, benchmark=benchmark, failures=failures, named=named, **reading)
+
+        return cls(*read_in_turn(source, histories))
 
     def __len__(self) -> int:
         return len(self.waiting) + len(self.failures)
@@ -58,10 +61,11 @@ class Fleet:
                 size = min(max(count // (pool.size * _PARTS_FOR_EACH_WORKER), 1), _LARGEST_PART)
                 done = pool.map(_do, self._parts(task_for, size), replace(compute, jobs=1))
             outcomes = list(_with_progress(chain.from_iterable(done), count))
-        self.failures += [each for each in outcomes if isinstance(each, Failure)]
-        if not (results := [each for each in outcomes if not isinstance(each, Failure)]):
-            raise refusal(self.failures)
-        return results
+        failures = [each for each in outcomes if isinstance(each, Failure)]
+        if len(failures) == count:
+            raise refusal(failures + self.failures)
+        self.failures += failures
+        return [each for each in outcomes if not isinstance(each, Failure)]
 
     def _parts(
         self, task_for: Callable[[History], Task[Done]], size: int
