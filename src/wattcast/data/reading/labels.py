@@ -1,5 +1,6 @@
 """One series out of several that are stacked in a file: a station, a ticker, a country."""
 
+import re
 from collections.abc import Iterable
 
 from wattcast.data.reading.options import Names, listed
@@ -12,15 +13,17 @@ def pick(wanted: str | None, series: Iterable[tuple[str, ...]], option: str, sou
 
     >>> pick("choshi", [("47420", "NEMURO, JA"), ("47648", "CHOSHI, JA")], "--station", "a.csv")
     ('47648', 'CHOSHI, JA')
+    >>> pick("york", [("YORKTON",), ("NEW YORK",)], "--station", "a.csv")
+    ('NEW YORK',)
     """
     series = list(dict.fromkeys(series))
     matches = series
     if wanted is not None:
         sought = _plain(str(wanted))
         matches = [labels for labels in series if sought in map(_plain, (*labels, " ".join(labels)))]
-        matches = matches or [labels for labels in series if sought and sought in _plain(" ".join(labels))]
-        # Part of a name will do, but part of a number is another number.
-        matches = [labels for labels in matches if not sought.isdecimal() or sought in map(_plain, labels)]
+        # Some words of a name will do, but part of a word or a number is another name: ETH is not ETHFI.
+        if not matches and not sought.isdecimal() and (words := _words(str(wanted))):
+            matches = [labels for labels in series if words <= _words(" ".join(labels))]
     if len(matches) == 1:
         return matches[0]
     choices = quoted(" ".join(labels) for labels in matches or series)
@@ -46,6 +49,10 @@ def series_and_column(
     if len(rest) > 1:
         raise InputError(f"{source}: --target names {quoted(words)}, and one series is read at a time. Give one.")
     return chosen, next(iter(rest), None)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def _plain(label: str) -> str:
