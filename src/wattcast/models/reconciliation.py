@@ -9,7 +9,7 @@ from wattcast.data.history import Floats, Ints
 from wattcast.data.origins import Origins
 from wattcast.models.contract import Forecast
 
-DAYS = 120
+DAYS = 365
 _FEWEST_DAYS = 5
 _MOST_TURNS = 4
 
