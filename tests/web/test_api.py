@@ -56,7 +56,7 @@ def test_the_queue_is_limited_and_a_cancel_frees_the_worker(server, load_csv):
     assert server.wait(first)["started"] is None
 
 
-@pytest.mark.parametrize("option", ["output", "report", "log", "from", "config", "folder", "location", "weather_url"])
+@pytest.mark.parametrize("option", ["output", "report", "log", "from", "config", "chronos", "cluster", "weather_url"])
 def test_no_option_takes_a_path_or_an_address(server, tmp_path, option):
     for job in JOBS:
         answer = server.post(f"/api/jobs/{job}", json={**JOBS[job].sample, **_uploads(job), option: str(tmp_path)})

@@ -52,6 +52,8 @@ def test_each_job_from_upload_to_download(server, page, kind):
         page.get_by_role("button", name="Run").click()
         _check_report(page)
         assert column in pd.read_csv(_download(page, "CSV"))
+        if job.name == "study":  # its rows have whole numbers with gaps
+            assert _download(page, "Excel").read_bytes().startswith(b"PK")
 
 
 def test_a_misread_file_is_corrected_in_place_and_its_text_stays_text(server, page):

@@ -20,7 +20,7 @@ def test_only_paths_addresses_and_the_servers_own_options_are_withheld():
         if option not in job.options.values()
     }
     writing, fetching = {"--output", "--report", "--json", "--log"}, {"--location", "--weather-key", "--weather-url"}
-    assert withheld == writing | fetching | {"--from", "--jobs"}
+    assert withheld == writing | fetching | {"--from", "--chronos", "--cluster", "--jobs"}
 
 
 @pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
@@ -46,6 +46,11 @@ def test_controls_come_from_the_declarations(name, control, choices):
     assert (field.control, field.choices) == (control, choices)
 
 
+def test_the_models_are_a_list_to_choose_from():
+    field = Field("model", JOBS["forecast"].options["model"], [])
+    assert (field.control, field.choices[:2]) == ("select", ["auto", "fast"])
+
+
 @given(st.text(min_size=1))
 def test_any_text_survives_the_address_of_a_form(text):
     query = urlsplit(address_of(JOBS["forecast"], {"source": [3, 4], "target": text})).query
@@ -53,7 +58,7 @@ def test_any_text_survives_the_address_of_a_form(text):
 
 
 def test_a_stations_reading_is_not_applied_to_a_hedges_exposure():
-    reading = {"source": [1], "kind": "station", "target": ["TX"], "dates": "dmy"}
+    reading = {"source": [1], "holds": "station", "target": ["TX"], "dates": "dmy"}
     assert carried_to(JOBS["weather-price"], reading) == {"source": [1], "target": ["TX"], "dates": "dmy"}
     assert carried_to(JOBS["weather-hedge"], reading) == {"source": [1], "temperature": ["TX"]}
 

@@ -51,7 +51,7 @@ def test_a_killed_worker_fails_only_its_run(server, load_csv):
         for worker in children.read_text().split():
             os.kill(int(worker), signal.SIGKILL)
     assert "ended without a result" in server.wait(run)["error"]
-    after = server.wait(server.start("inspect", source=source, kind="market", tz="UTC"))
+    after = server.wait(server.start("inspect", source=source, holds="market", tz="UTC"))
     assert after["error"].startswith("--tz cannot apply to a file read as market")
 
 

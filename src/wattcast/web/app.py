@@ -49,9 +49,9 @@ def create_app(store: Store, access: Access) -> ASGIApp:
 
 async def _explain(request: Request, error: Exception) -> Response:
     """As JSON for the API, and otherwise as a page."""
-    path, headers = request.url.path, None
+    path, headers = request.url.path, {"Connection": "close"}  # as Uvicorn does after a fault
     if isinstance(error, RequestValidationError):
-        status, message = 422, complaint(error.errors(), JOBS.get(path.removeprefix("/api/jobs/")))
+        status, message, headers = 422, complaint(error.errors(), JOBS.get(path.removeprefix("/api/jobs/"))), {}
     elif isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, dict(error.headers or {})
     elif isinstance(error, OSError) and error.errno == errno.ENOSPC:

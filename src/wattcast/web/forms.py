@@ -20,7 +20,9 @@ _LABELS = {
     "for": "Day",
     "gate": "Issue time",
     "hidden": "Hidden units",
+    "holds": "What the file holds",
     "id": "Series column",
+    "kind": "Kind of series",
     "source": "Data",
     "stamps": "Times mark",
     "target": "Value column",
@@ -28,7 +30,7 @@ _LABELS = {
     "test": "Test period",
     "tz": "Time zone",
 }
-_LISTED = re.compile(r"(?:(?:(?:One|Any) of|Of) )?([a-z-]+(?:, [a-z-]+)* (?:or|and) [a-z-]+)\.")
+_LISTED = re.compile(r"(?:(?:(?:One|Any) of|Of) )?([a-z+-]+(?:, [a-z+-]+)* (?:or|and) [a-z+-]+)\.")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Field:
     def shape(self) -> str:
         """Its metavar, where that shows how to write it."""
         metavar = self.option.metavar or ""
-        return metavar.replace("|", " or ") if re.search(r"[-:=|\[]|\.\.", metavar) else ""
+        return metavar.replace("|", " or ") if re.search(r"[-:=|\[]|\.\.|\w\w,", metavar) else ""
 
     @property
     def choices(self) -> list[str]:

@@ -11,12 +11,13 @@ from wattcast.commands.options import READING, Option
 
 INSPECT = "inspect"
 
-_UPLOADS = ("source", "weather", "exposure", "forcing", "drivers", "forecast")
+_UPLOADS = ("source", "weather", "exposure", "forcing", "drivers", "forecast", "hierarchy")
 # Sorts of value that can only be text or a number. A new sort, which might be a path or an address, stays out.
 _PLAIN = re.compile(
     r"A,B|CODE|COLUMN|DATE|DURATION|HH:MM|K\[,K2\]|MONEY|MONTHS|N|NAME|RATE|SHARE|START\.\.END|UNIT|X|YEARS?|YEAR-YEAR"
-    r"|ZONE|(COLUMN|FUEL)=(COLUMN|\+?N%?)|[\d,]+|(never\|DURATION)|([a-z.,]+|\d*[CFK])(\|([a-z.,]+|\d*[CFK]))+"
+    r"|ZONE|(COLUMN|FUEL)=(COLUMN|\+?N%?)|[\d,]+|(never\|DURATION)|([a-z.,-]+|\d*[CFK])(\|([a-z.,-]+|\d*[CFK]))+"
 )
+_PLAIN_BY_NAME = ("site",)  # `location` has the same sort of value, and fetches
 _SERVERS_OWN = ("json", "jobs")
 _ABOUT_READING = {"source", "station", "unit", *(option.name for option in READING)}
 
@@ -68,9 +69,9 @@ class Job:
         """By the names that the API uses."""
         if self.name != INSPECT:
             return _offered(self.command)
-        kind = Option("kind", "|".join(KINDS), "What the file holds. Default: what its columns' names suggest.")
+        holds = Option("holds", "|".join(KINDS), "What the file holds. Default: what its columns' names suggest.")
         of_any_kind = {name: option for kind in reversed(KINDS.values()) for name, option in kind.options.items()}
-        return {"kind": kind, **KINDS["load"].options, **of_any_kind}
+        return {"holds": holds, **KINDS["load"].options, **of_any_kind}
 
     def uploads(self, options: Mapping[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in options.items() if self.options[name].path}
@@ -88,7 +89,8 @@ def _offered(command: str) -> dict[str, Option]:
 def _is_offered(option: Option) -> bool:
     if option.path:
         return option.name in _UPLOADS
-    return option.name not in _SERVERS_OWN and (option.metavar is None or bool(_PLAIN.fullmatch(option.metavar)))
+    plain = option.metavar is None or option.name in _PLAIN_BY_NAME or _PLAIN.fullmatch(option.metavar)
+    return bool(plain) and option.name not in _SERVERS_OWN
 
 
 _UTILITY = {"source": "utility", "tz": "America/New_York", "country": "US"}

@@ -61,7 +61,7 @@ def files(store: TheStore) -> Response:
 def file(store: TheStore, id: Id) -> Response:
     run = next(iter(store.inspections(id)), None)
     given, glance = run.options if run else {"source": [id]}, _glance(store, run)
-    kind = glance["kind"] if glance["kind"] in KINDS else "load"
+    kind = glance["holds"] if glance["holds"] in KINDS else "load"
     return render(
         "file",
         file=store.file(id),
@@ -91,7 +91,7 @@ def runs(store: TheStore, before: Before = None) -> Response:
 @router.get("/runs/{id}")
 def run(store: TheStore, id: Id) -> Response:
     run = store.run(id)
-    if run.status == "failed":
+    if run.status == "failed":  # back to its form, with the error in place
         return render("ask", **{**_asking(store, JOBS[run.job], run.options), "failed": run})
     return render("run", run=run, job=JOBS[run.job])
 
@@ -158,7 +158,7 @@ def _asking(store: Store, job: Job, given: dict[str, Any]) -> dict[str, Any]:
 def _glance(store: Store, inspection: Run | None) -> dict[str, Any]:
     if inspection and (path := store.run_folder(inspection.id) / "glance.json").exists():
         return json.loads(path.read_bytes())
-    return {"kind": inspection and inspection.options.get("kind"), "columns": [], "rows": []}
+    return {"holds": inspection and inspection.options.get("holds"), "columns": [], "rows": []}
 
 
 def _digest(store: Store, id: int) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 import json
 import logging
+import os
+import signal
 import subprocess
 import sys
 import threading
@@ -51,8 +53,7 @@ class Workers:
         """Stop a run, whether it is queued or running. One that has ended stays as it is."""
         with self._changed:
             if process := self._busy.get(id):
-                process.kill()
-                process.wait()
+                _kill(process)
             self._store.end_run(id, status)
 
     async def errand(self, *arguments: str) -> bytes:
@@ -117,4 +118,13 @@ def _spawn() -> subprocess.Popen[str]:
 
 def _dismiss(process: subprocess.Popen[str]) -> None:
     with suppress(BrokenPipeError), process:
-        process.kill()
+        _kill(process)
+
+
+def _kill(process: subprocess.Popen[str]) -> None:
+    """With any processes that its job started."""
+    if process.returncode is None and hasattr(os, "killpg"):
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGTERM)  # which their resource trackers outlive, to tidy up
+    process.kill()
+    process.wait()

@@ -139,8 +139,8 @@ function optionsOf(form) {
 on("submit", "form[data-job]", async (form) => {
   const { job, replaces, then } = form.dataset, given = optionsOf(form);
   // The fields on show are those of the kind that the file was last read as.
-  const { source, kind, sheet, encoding } = given, was = one("[data-was]", form)?.dataset.was;
-  const options = was && was !== kind ? { source, kind, sheet, encoding } : given;
+  const { source, holds, sheet, encoding } = given, was = one("[data-was]", form)?.dataset.was;
+  const options = was && was !== holds ? { source, holds, sheet, encoding } : given;
   const run = await post(`/api/jobs/${job}`, options);
   if (replaces) await remove(`/api/runs/${replaces}`);
   location[replaces ? "replace" : "assign"](then ?? `/runs/${run.id}`);

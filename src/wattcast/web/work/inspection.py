@@ -63,14 +63,14 @@ def glance_at(given: Mapping[str, Any]) -> dict[str, Any]:
     options: ReadOptions = {"sheet": given.get("sheet"), "encoding": given.get("encoding")}
     try:
         table = titled(tables(given["source"][:1], options)[0])
-        kind = given.get("kind") or likely_kind(list(by_element(table)[0].columns))
+        kind = given.get("holds") or likely_kind(list(by_element(table)[0].columns))
     except InputError:  # the reader will say why
-        return {"kind": given.get("kind") or "load", "columns": [], "rows": []}
+        return {"holds": given.get("holds") or "load", "columns": [], "rows": []}
     columns = list(table.columns)[:_COLUMNS_SHOWN]
     cells = [
         [printable(cell[:_LONGEST_CELL]) for cell in table.text(name, _ROWS_SHOWN).to_pylist()] for name in columns
     ]
-    return {"kind": kind, "columns": list(map(printable, columns)), "rows": list(zip(*cells, strict=True))}
+    return {"holds": kind, "columns": list(map(printable, columns)), "rows": list(zip(*cells, strict=True))}
 
 
 def likely_kind(columns: Sequence[str]) -> str:
@@ -94,10 +94,10 @@ def likely_kind(columns: Sequence[str]) -> str:
 
 
 def inspect(given: dict[str, Any], outputs: Mapping[str, str]) -> Result:
-    if (kind := given.pop("kind")) not in KINDS:
-        raise InputError(f"--kind {kind!r} is not a kind of file. Choose from {', '.join(KINDS)}.")
+    if (kind := given.pop("holds")) not in KINDS:
+        raise InputError(f"--holds {kind!r} is not a kind of file. Choose from {', '.join(KINDS)}.")
     if foreign := [JOBS[INSPECT].options[name].flag for name in given if name not in KINDS[kind].options]:
-        raise InputError(f"{foreign[0]} cannot apply to a file read as {kind}. Leave it out, or give another --kind.")
+        raise InputError(f"{foreign[0]} cannot apply to a file read as {kind}. Leave it out, or give another --holds.")
     if kind == "load":
         return call(INSPECT, {**given, **outputs})
     source = given.pop("source")

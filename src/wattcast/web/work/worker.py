@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import signal
 import sys
 import threading
 import traceback
@@ -75,6 +76,8 @@ def run() -> int:
 def _end_with_the_server() -> None:
     """The pipe closes however the server ends."""
     os.read(0, 1)
+    if hasattr(os, "killpg"):  # the group that it leads holds any processes that its job started
+        os.killpg(os.getpid(), signal.SIGTERM)
     os._exit(1)
 
 
@@ -88,7 +91,7 @@ def _do(job: str, options: dict[str, Any], files: dict[str, list[str]], folder: 
     if job == INSPECT:
         glance = glance_at(given)
         _write("glance.json", glance)
-        result = inspect({**given, "kind": glance["kind"]}, outputs)
+        result = inspect({**given, "holds": glance["holds"]}, outputs)
     else:
         result = call(chosen.command, given | outputs)
     digest = digest_of(result)
