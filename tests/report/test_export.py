@@ -66,3 +66,9 @@ def test_parquet_keeps_the_types():
 def test_records_hold_only_what_json_can():
     table = pd.DataFrame({"date": pd.to_datetime(["2024-01-02"] * 3), "x": [1.5, np.nan, -np.inf]})
     assert records(table) == [{"date": "2024-01-02", "x": x} for x in (1.5, None, None)]
+
+
+def test_a_workbook_leaves_every_kind_of_missing_value_empty():
+    rows = pd.DataFrame({"whole": pd.array([7, None], "Int64"), "text": pd.Series([None, "a"], dtype=object)})
+    found = pd.read_excel(io.BytesIO(encoded(rows, ".xlsx")), engine="calamine")
+    assert found.fillna("").to_numpy().tolist() == [[7, ""], ["", "a"]]

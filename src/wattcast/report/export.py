@@ -96,6 +96,6 @@ def _xlsx(rows: pd.DataFrame) -> bytes:
                     sheet.write_rich_string(row, column, "<", "r", cell[2:])
                 elif isinstance(cell, str):
                     sheet.write_string(row, column, cell)
-                elif np.isfinite(cell):
+                elif pd.notna(cell) and np.isfinite(cell):
                     sheet.write_number(row, column, cell)
     return content.getvalue()

@@ -15,9 +15,7 @@ def run(errand: str, subject: str) -> int:
         if errand == "sample":
             content, status = encoded(SAMPLES[subject](), ".csv"), 0
         else:
-            rows = pd.read_parquet(subject)
-            rows = rows.astype(dict.fromkeys(rows.select_dtypes("integer"), float))  # the writer takes NaN, not pd.NA
-            content, status = encoded(rows, ".xlsx"), 0
+            content, status = encoded(pd.read_parquet(subject), ".xlsx"), 0
     except InputError as error:
         content, status = str(error).replace("Give -o a", "Download a").encode(), 2
     sys.stdout.buffer.write(content)
