@@ -14,7 +14,8 @@ from simulated import QUANTILES, emptied, noted, refused, utility, weather_runs
 import wattcast
 from wattcast.errors import InputError
 from wattcast.models.networks import pretrained
-from wattcast.store.model_file import to_bytes
+from wattcast.power.saved import with_remembered
+from wattcast.store.model_file import SavedModel, to_bytes
 
 BOLT = "amazon/chronos-bolt-small"
 COLUMNS = ["forecast", *QUANTILES]
@@ -145,6 +146,18 @@ def test_a_model_file_opens_nothing_that_its_user_did_not_name(tiny, tmp_path):
     assert wattcast.load(path, chronos=tiny["chronos"]).model == "chronos"
 
 
+def test_the_default_may_be_named_for_a_model_trained_without_naming_it():
+    saved = SavedModel("chronos", {}, ())
+    assert with_remembered(saved, {"chronos": pretrained.DEFAULT})["chronos"] == pretrained.DEFAULT
+    with pytest.raises(InputError, match="trained with --chronos amazon/chronos-2"):
+        with_remembered(saved, {"chronos": BOLT})
+
+
+def test_a_model_file_cannot_name_a_weather_file(tmp_path):
+    planted = replace(wattcast.train(FRAME, model="naive").model, options={"weather": str(tmp_path / "absent.csv")})
+    assert len(wattcast.forecast(FRAME, from_=planted).rows) == 4
+
+
 def test_only_sizes_and_safetensors_are_read_from_a_folder(tiny, tmp_path):
     described, weights = pretrained._files_of(tiny["chronos"])
     extra = {"auto_map": {"AutoModel": "planted.Model"}, "transformers_weights": "pytorch_model.bin"}
@@ -168,3 +181,8 @@ def test_options_that_cannot_apply_are_refused(bolt):
 def test_without_the_package_the_extra_is_named(monkeypatch):
     monkeypatch.setattr(pretrained, "find_spec", lambda name: None if name == "chronos" else find_spec(name))
     assert 'pip install "wattcast[chronos]"' in refused(wattcast.forecast, FRAME, model="chronos")
+
+
+def test_a_reports_track_record_is_kept_short(tiny, report):
+    result = wattcast.forecast(emptied(utility(200, "6h"), 4), report=report, **tiny)
+    assert result.track_record.rows["issued"].nunique() == 28

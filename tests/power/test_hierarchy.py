@@ -78,6 +78,14 @@ def test_a_long_file_gives_what_a_wide_one_does():
     pd.testing.assert_frame_equal(by_series(long.rows), by_series(wide.rows))
 
 
+@pytest.mark.parametrize(("step", "horizon"), [("D", 9), ("W-MON", 2), ("MS", 3)])
+def test_longer_steps_add_up_in_a_backtest(step, horizon):
+    frame = utility(1500 if step == "MS" else 300, step).rename(columns={"load": "a"})
+    frame = frame.assign(b=frame["a"][::-1].to_numpy(), c=frame["a"].shift(1).bfill())
+    rows = wattcast.backtest(frame, hierarchy=TREE, horizon=horizon, test=8, **QUICK).rows
+    check_adds_up(rows.pivot(index=["issued", "time"], columns="series", values="forecast"))
+
+
 def test_a_what_if_adds_up_with_and_without_its_change():
     result = wattcast.forecast(zones(empty=SLOTS), hierarchy=TREE, shift="temperature=+2", **QUICK)
     check_adds_up(by_series(result.what_if))
@@ -147,6 +155,7 @@ def test_a_total_that_is_not_the_sum_is_refused_and_a_slip_is_said():
         ("child,parent\na,x\nzz,x\n", "names 'zz'"),
         ("child,parent\n,x\n", "row 2"),
         ("child,parent\n", "names no child"),
+        ("", "is empty"),
         ("a\nb\n", "two columns"),
         ("zone,region,country\na,x,y\nb,x,y\n", "two columns"),
     ],

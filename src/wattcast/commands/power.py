@@ -36,7 +36,7 @@ _NETWORK = (
 _SIZED_NETWORK = (
     Option("hidden", "N", "Units in each recurrent layer.", int),
     Option("lookback", "N", "Let a recurrent model read so many past rows.", int),
-    Option("chronos", "NAME|FOLDER", "The pretrained model for --model chronos. Default: amazon/chronos-2."),
+    Option("chronos", "MODEL", "For --model chronos: a Hugging Face name or a folder. Default: amazon/chronos-2."),
     *_NETWORK,
 )
 
@@ -44,7 +44,7 @@ _DEMO = (Option("folder", "FOLDER", "Where its files go. Default: wattcast-demo.
 
 _FORECAST = (
     _MODEL,
-    Option("for_", "DATE", "The day to forecast, such as 2025-07-31."),
+    Option("for_", "DATE", "The day to forecast: today, tomorrow, or one such as 2025-07-31."),
     *_TIMING,
     Option("shift", "COLUMN=+N", "A what-if, such as temperature=+3. May be repeated.", MANY),
     Option("from_", "MODEL_FILE", "Forecast with a model that train wrote, caught up on newer readings."),

@@ -31,12 +31,12 @@ def fit_before(name: str, model: Calibrated, origins: Origins, compute: Compute)
             "a longer history before it",
             *["a shorter --horizon or --delay"] * (first.reach > 0),
             *["a simpler --model such as fast"] * (model.needs > FEWEST_DAYS),
-            *[f"--model chronos, which forecasts from {Chronos.needs}"]
-            * (Chronos.needs <= found - first.reach < FEWEST_DAYS),
         ]
+        enough = Chronos.needs <= found - first.reach < FEWEST_DAYS
+        pretrained = f" `forecast --model chronos` needs only {Chronos.needs + first.reach}." * enough
         raise InputError(
             f"The model {name} needs {needed} {unit} of readings before its first forecast, issued on "
-            f"{first.issued[0]:%Y-%m-%d}, and there are {found}{since}. Give {', or '.join(fixes)}."
+            f"{first.issued[0]:%Y-%m-%d}, and there are {found}{since}. Give {', or '.join(fixes)}.{pretrained}"
         )
     past = first.since()
     if not np.isfinite(affordable(past).outcomes).any():

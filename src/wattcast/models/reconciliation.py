@@ -9,7 +9,8 @@ from wattcast.data.history import Floats, Ints
 from wattcast.data.origins import Origins
 from wattcast.models.contract import Forecast
 
-DAYS = 365
+_DAYS, _FEWEST_DAYS_KEPT = 365, 30
+_MOST_ERRORS = 2_000_000
 _FEWEST_DAYS = 5
 _MOST_TURNS = 4
 
@@ -34,7 +35,7 @@ class Errors:
         known = (origins.known + epoch) // slots
         past = replace(origins, numbers=np.concatenate([each.numbers for each in forecasts]))
         errors = past.outcomes - np.concatenate([np.where(each.unseen, each.values, np.nan) for each in forecasts])
-        first = int(known[0]) - DAYS
+        first = int(known[0]) - _DAYS
         days, slot = np.divmod(past.cells + epoch - first * slots, slots)
         # Where horizons overlap, an outcome was forecast several times.
         turn = np.broadcast_to(past.leads // schedule.spacing, days.shape)
@@ -43,11 +44,17 @@ class Errors:
         values[days[kept], turn[kept], slot[kept]] = errors[kept]
         return cls(first, values[:, :: -(-values.shape[1] // _MOST_TURNS)].reshape(len(values), -1), known)
 
-    def before(self, day: int) -> Floats:
-        """The latest `DAYS` before this one."""
-        days = np.arange(day - DAYS, day) - self.first
+    def before(self, day: int, count: int) -> Floats:
+        days = np.arange(day - count, day) - self.first
         inside = (days >= 0) & (days < len(self.values))
         return np.where(inside[:, None], self.values.take(days, axis=0, mode="clip"), np.nan).astype(float)
+
+
+def known_errors(series: Sequence[Errors], day: int) -> Floats:
+    """`[day, sample, series]` before this day: a year's, or fewer where many series would make that slow."""
+    samples = min(each.values.shape[1] for each in series)
+    count = int(np.clip(_MOST_ERRORS // (samples * len(series)), _FEWEST_DAYS_KEPT, _DAYS))
+    return np.stack([each.before(day, count)[:, :samples] for each in series], axis=-1)
 
 
 def reconcile(

@@ -106,6 +106,8 @@ def forecast(
         parts = [part.noting([logged]) for part in parts]
     if destinations.report:
         parts = with_track_records(parts, schedules, recipe, gate, weather_error, network, compute)
+        if tree:
+            parts = [part.noting(["Track records are of each series on its own, unreconciled."]) for part in parts]
     return ForecastResult(parts, failures=fleet.failures, reconciliation=reconciliation).saved(destinations)
 
 

@@ -65,7 +65,7 @@ def on_chronos(model: Calibrated) -> list[str]:
     if not isinstance(chronos, Chronos):
         return []
     inputs = "" if chronos.takes_covariates else " It reads the target alone: no weather, holidays or other inputs."
-    return [f"Chronos is {chronos.source}, which was trained on other series, some of them public load data.{inputs}"]
+    return [f"Chronos is {chronos.source}, which was trained on other series.{inputs}"]
 
 
 def _cycles(time: Grid | Origins) -> str:

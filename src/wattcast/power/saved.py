@@ -20,6 +20,8 @@ from wattcast.data.runs import instants
 from wattcast.errors import InputError
 from wattcast.evaluation import timing
 from wattcast.models.calibrated import FittedCalibrated, WeatherErrors
+from wattcast.models.networks import pretrained
+from wattcast.models.registry import PRETRAINED
 from wattcast.power import live
 from wattcast.power.fleet.work import Fleet
 from wattcast.power.options import AnyNetworkOptions
@@ -43,7 +45,11 @@ def remembered(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def with_remembered(saved: SavedModel, given: Mapping[str, Any]) -> dict[str, Any]:
     """The options that it was trained with, under those given now. A newer file may be laid out differently."""
-    trained = {name: value for name, value in saved.options.items() if name not in _TIMING} | {"model": saved.model}
+    # Any other option that a file held could have something opened or fetched.
+    kept = (*_LAYOUT, *_FIXED, "exclude")
+    trained = {name: value for name, value in saved.options.items() if name in kept} | {"model": saved.model}
+    if saved.model in PRETRAINED:
+        trained.setdefault("chronos", pretrained.DEFAULT)
     given = {name: value for name, value in given.items() if value is not None}
     for name in ("model", *_FIXED):
         if name in given and _words(given[name]) != _words(trained.get(name, [])):

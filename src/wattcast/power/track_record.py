@@ -6,13 +6,17 @@ from dataclasses import replace
 from datetime import timedelta
 
 from wattcast.data.origins import Schedule
+from wattcast.data.step import DAY
 from wattcast.errors import InputError
 from wattcast.models.compute import Compute
+from wattcast.models.registry import PRETRAINED
 from wattcast.power.backtest import backtest
 from wattcast.power.fleet.recipe import Recipe
 from wattcast.power.layouts.shared import featured
 from wattcast.power.options import AnyNetworkOptions
 from wattcast.power.series_results import SeriesForecast
+
+_PRETRAINED_DAYS = 28
 
 _log = logging.getLogger(__name__)
 
@@ -38,6 +42,7 @@ def with_track_records(
             [record] = backtest(
                 part.history,
                 model=recipe.name(part.model, part.history),
+                test=_length(part),
                 until=part.rows["time"].iloc[0].date() - timedelta(days=1),
                 horizon=schedule.horizon,
                 gate=gate,
@@ -55,3 +60,10 @@ def with_track_records(
             cause = str(error).removeprefix(f"{part.history.source}: ").partition(". ")[0]
             tested[place] = replace(part, why_no_track_record=f"{cause[0].upper()}{cause[1:]}.")
     return tested
+
+
+def _length(part: SeriesForecast) -> str | None:
+    """A year of Chronos's forecasts would take many minutes."""
+    history = part.history
+    is_long = history.times[-1] - history.times[0] > timedelta(days=3 * _PRETRAINED_DAYS)
+    return f"{_PRETRAINED_DAYS}d" if part.model in PRETRAINED and history.step.mean_seconds <= DAY and is_long else None

@@ -88,9 +88,9 @@ def _separator(lines: list[str]) -> str:
     return best if 4 * agreeing(best) >= sum(bool(line.strip()) for line in lines) else " "
 
 
-def _find_head(sample: Sequence[Sequence[str]], name: str, worded: bool) -> _Head:
+def _find_head(sample: Sequence[Sequence[str]], name: str, keep_header: bool) -> _Head:
     filled = {at: cells for at, row in enumerate(sample) if (cells := [c.strip() for c in row if c.strip()])}
-    if worded and filled:
+    if keep_header and filled:
         return _Head(column_names((f"column {at + 1}" for at in range(max(map(len, sample)))), name), (), 0)
     data = _data_like(filled)
     runs = [list(run) for is_data, run in groupby(filled, data.__contains__) if is_data]

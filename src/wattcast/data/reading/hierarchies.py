@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from graphlib import CycleError
 
 from wattcast.data.hierarchy import Hierarchy
+from wattcast.data.reading.cells import NoTable
 from wattcast.data.reading.files import tables
 from wattcast.data.reading.options import Source
 from wattcast.data.reading.table import Table, key, quoted, tidied, without_unit
@@ -16,7 +17,10 @@ _LAYOUT = "It needs two columns, child and parent, and a row for each child."
 
 def read_hierarchy(source: Source) -> Hierarchy:
     parents: dict[str, str] = {}
-    found = tables(source, {}, worded=True)
+    try:
+        found = tables(source, {}, worded=True)
+    except NoTable:
+        raise InputError(f"--hierarchy is empty. {_LAYOUT}") from None
     name = "the hierarchy" if found[0].name == "the frame" else found[0].name
     for row, child, parent in (pair for table in found for pair in _pairs(table, name)):
         if not child:

@@ -12,7 +12,7 @@ from wattcast.data.reading.table import quoted
 from wattcast.power.series_results import SeriesBacktest, SeriesResult
 from wattcast.report.export import records
 from wattcast.report.parts import Text
-from wattcast.report.wording import Amounts, counted, percent
+from wattcast.report.wording import Amounts, percent
 
 UNRECONCILED = "{} (unreconciled)"
 
@@ -37,7 +37,9 @@ class Reconciliation:
         errors = _errors(hierarchy, tested)
         lines = [Text(f"The forecasts add up to {quoted(totals, 5)}.")] * bool(totals)
         if len(errors):
-            changes = " and ".join(_change(row, Amounts.of_errors(tested[0].history)) for row in errors.itertuples())
+            changes = ", and of ".join(
+                _change(row, Amounts.of_errors(tested[0].history)) for row in errors.itertuples()
+            )
             lines.append(Text(f"Reconciling took the mean error (MAE) of {changes}."))
         caution = f"The forecasts do not add up to {quoted(apart, 5)}: a series failed, or covers other times."
         return cls(totals, apart, errors, lines + [Text(caution, "caution")] * bool(apart))
@@ -57,7 +59,9 @@ def _errors(hierarchy: Hierarchy, parts: Sequence[SeriesBacktest]) -> pd.DataFra
 
 
 def _change(row: Any, amounts: Amounts) -> str:
-    which = counted(row.series, "total") if row.level == "totals" else f"the {row.series:,} series at the bottom"
+    which = f"the {row.series:,} series at the bottom"
+    if row.level == "totals":
+        which = "the total" if row.series == 1 else f"the {row.series:,} totals"
     change = 100 * (row.mae_after / row.mae_before - 1) if row.mae_before else 0.0
     share = f"{percent(abs(change), 1)} {'more' if change > 0 else 'less'}"
     return f"{which} from {amounts.bare(row.mae_before)} to {amounts(row.mae_after)} ({share})"

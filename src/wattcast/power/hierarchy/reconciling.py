@@ -12,7 +12,7 @@ from wattcast.data.hierarchy import Hierarchy
 from wattcast.data.history import Bools, Floats
 from wattcast.data.reading.table import quoted
 from wattcast.models.compute import one_blas_thread
-from wattcast.models.reconciliation import reconcile
+from wattcast.models.reconciliation import known_errors, reconcile
 from wattcast.power.hierarchy.leeway import Leeway
 from wattcast.power.hierarchy.outcome import UNRECONCILED, Reconciliation
 from wattcast.power.peaks import peaks_of
@@ -101,18 +101,16 @@ def _coherent(
 
     alike = pd.DataFrame({"issue": np.nanmax(issue, axis=1), "present": [each.tobytes() for each in present]})
     with one_blas_thread():
-        for moments in alike.groupby(["issue", "present"]).indices.values():
+        for moments in map(np.asarray, alike.groupby(["issue", "present"]).indices.values()):
             places = np.flatnonzero(present[moments[0]])
             among = {names[place]: at for at, place in enumerate(places)}
             sums = {among[total]: [among[name] for name in each] for total, each in hierarchy.sums(among).items()}
             if not sums:
                 continue
             cells = np.ix_(moments, places)
-            errors = [leeways[name].errors.before(int(known[cells].min())) for name in among]
-            samples = min(each.shape[1] for each in errors)
+            errors = known_errors([leeways[name].errors for name in among], int(known[cells].min()))
             bounds = np.minimum(low[cells], forecasts[cells]), np.maximum(high[cells], forecasts[cells])
-            stacked = np.stack([each[:, :samples] for each in errors], axis=-1)
-            forecasts[cells] = reconcile(forecasts[cells], bounds, sums, stacked)
+            forecasts[cells] = reconcile(forecasts[cells], bounds, sums, errors)
             joined[np.ix_(moments, places[list(sums)])] = True
 
     def by_name(table: np.ndarray) -> dict[str, np.ndarray]:

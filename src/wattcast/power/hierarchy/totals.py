@@ -41,7 +41,8 @@ def _matched(hierarchy: Hierarchy, histories: Sequence[History], failures: Seque
             f"{hierarchy.source} names {quoted(unknown)}, and {histories[0].source} has no such series; it has "
             f"{quoted(known)}. Correct the names, or say which series there are with --id or --target."
         )
-    own = [each for each in histories if each.series in meant.values()]
+    inside = set(meant.values())
+    own = [each for each in histories if each.series in inside]
     for what, kinds in (("steps", {str(each.step) for each in own}), ("units", {each.unit or "" for each in own})):
         if len(kinds := kinds - {""}) > 1:
             raise InputError(
