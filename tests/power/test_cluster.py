@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import socket
 import subprocess
 import sys
@@ -43,7 +44,7 @@ def address(start, tmp_path_factory):
     return json.loads(file.read_text())["address"]
 
 
-def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(start, address, tmp_path, caplog):
+def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(start, address, tmp_path, caplog, monkeypatch):
     fleet, options = meters(24), {"id": "meter", "model": "fast"}
     few = fleet[fleet["meter"].isin(["m0", "m1"])]
     assert "has no workers" in refused(wattcast.forecast, few, cluster=address, **options)
@@ -52,6 +53,9 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(start, a
     workers = [start("worker", address, *own) for _ in range(2)]
     with distributed.Client(address) as client:
         client.wait_for_workers(2, timeout=120)
+    with monkeypatch.context() as patch:
+        patch.setattr("wattcast.power.fleet.workers.version", lambda name: f"0.{os.getpid()}")
+        assert f"Install wattcast 0.{os.getpid()} there" in refused(wattcast.forecast, few, cluster=address, **options)
     here, there = (wattcast.backtest(few, cluster=cluster, **options) for cluster in (None, address))
     assert here.to_dict() == there.to_dict()
     models = [wattcast.train(few, cluster=cluster, **options).model for cluster in (None, address)]

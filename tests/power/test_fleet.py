@@ -58,6 +58,13 @@ def test_an_empty_column_of_a_wide_file_spares_the_others():
     assert list(result.rows["series"].unique()) == ["load", "north"]
 
 
+def test_a_star_names_the_columns_of_a_wide_file():
+    wide = utility(3).assign(meter_1=1.0, Meter_2=2.0)
+    assert [part.history.series for part in wattcast.inspect(wide, target="meter*").series] == ["meter_1", "Meter_2"]
+    assert [part.history.series for part in wattcast.inspect(wide, target="*").series] == ["load", "meter_1", "Meter_2"]
+    assert "'zone*' is not a column" in refused(wattcast.inspect, wide, target="zone*")
+
+
 @pytest.mark.parametrize("split", [lambda fleet: fleet["meter"] < "m3", lambda fleet: fleet["time"] < "2023-01-20"])
 def test_large_files_give_the_same_results_however_the_fleet_is_split_among_them(split, monkeypatch, tmp_path):
     monkeypatch.setattr(files, "_LARGE_BYTES", 0)

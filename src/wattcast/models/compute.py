@@ -1,15 +1,17 @@
 """The seed, cores and device that training may use."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from wattcast.errors import InputError
 
@@ -67,5 +69,11 @@ class Compute:
             yield
 
 
-def one_blas_thread() -> threadpool_limits:
-    return threadpool_limits(1, "blas")
+def one_blas_thread() -> AbstractContextManager[object]:
+    return _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas")
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Finding them takes milliseconds, and only an import can add one."""
+    return ThreadpoolController()

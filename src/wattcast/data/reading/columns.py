@@ -9,7 +9,7 @@ import pyarrow as pa
 from wattcast.data.history import Floats, Ints
 from wattcast.data.reading import names
 from wattcast.data.reading.numbers import flags, holds_answers, holds_numbers, numbers
-from wattcast.data.reading.options import Names
+from wattcast.data.reading.options import Names, listed
 from wattcast.data.reading.stamps import Stamps
 from wattcast.data.reading.table import Table, find, find_all, quoted, tidied, without_unit
 from wattcast.data.reading.time_columns import holds_dates
@@ -93,10 +93,25 @@ def measured(table: Table, taken: Collection[str], asked: Collection[str] = ()) 
     return values
 
 
+def _spelled_out(wanted: Names | None, columns: list[str]) -> Names | None:
+    """`meter_*` stands for every column that starts so. `*` alone leaves out the weather and the calendar."""
+    if not any(name.endswith("*") and name not in columns for name in listed(wanted)):
+        return wanted
+    plain = [name for name in columns if names.kind_of(name) == "other" and not names.is_bookkeeping(name)]
+    found = []
+    for name in listed(wanted):
+        start = name.removesuffix("*").casefold()
+        matches = [
+            each for each in (columns if start else plain) if name.endswith("*") and each.casefold().startswith(start)
+        ]
+        found += matches or [name]
+    return found
+
+
 def choose_targets(table: Table, wanted: Names | None, taken: Collection[str], inputs: Collection[str]) -> list[str]:
     """The columns named by --target, or else the one column that can be meant."""
     free = [name for name in table.columns if name not in taken]
-    if targets := find_all(wanted, free, "--target", table.name):
+    if targets := find_all(_spelled_out(wanted, free), free, "--target", table.name):
         return targets
     numeric = [name for name in free if not names.is_bookkeeping(name) and holds_numbers(table, name)]
     possible = [name for name in numeric if names.kind_of(name) == "other" and not names.says(name, _CODES)]

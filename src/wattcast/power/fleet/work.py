@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, TypeVar, Unpack
@@ -53,7 +53,7 @@ class Fleet:
         count = len(self.waiting)
         with ExitStack() as stack:
             if count >= _FEWEST_FOR_WORKERS:
-                stack.enter_context(_progress_only())
+                stack.enter_context(workers.silenced("wattcast.evaluation"))  # it tells of each model trained
             if cluster is None and (compute.jobs == 1 or count < _FEWEST_FOR_WORKERS):
                 done: Iterator[list[Any]] = (_do(part, compute) for part in self._parts(task_for, 1))
             else:
@@ -86,17 +86,6 @@ def _do(part: Sequence[tuple[str | None, Task[Done]]], compute: Compute) -> list
             fault = f"wattcast met a fault of its own ({type(error).__name__}: {str(error)[:200]})."
             outcomes.append(Failure(series, str(error) if isinstance(error, InputError) else fault))
     return outcomes
-
-
-@contextmanager
-def _progress_only() -> Iterator[None]:
-    """Without a line for each model that is trained."""
-    logger = logging.getLogger("wattcast.evaluation")
-    logger.setLevel(logging.WARNING)
-    try:
-        yield
-    finally:
-        logger.setLevel(logging.NOTSET)
 
 
 def _with_progress(outcomes: Iterator[Done], count: int) -> Iterator[Done]:

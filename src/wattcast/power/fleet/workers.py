@@ -1,5 +1,6 @@
 """The processes that joblib hands work to: spawned on this machine, or those of a Dask cluster."""
 
+import logging
 import os
 import re
 import signal
@@ -8,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any, TypeVar
@@ -75,6 +76,17 @@ def _serve(parent: int) -> None:
     sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
 
 
+@contextmanager
+def silenced(name: str) -> Iterator[None]:
+    logger = logging.getLogger(name)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
 def check_address(address: str | None) -> None:
     if address is not None and not ((match := _ADDRESS.fullmatch(address)) and 0 < int(match["port"]) < 2**16):
         raise InputError(f"--cluster {address!r} is not an address. Give the scheduler's, such as tcp://10.0.0.5:8786.")
@@ -97,16 +109,13 @@ def remote(address: str) -> Iterator[Pool]:
             "or check the address and any TLS settings."
         ) from None
     try:
-        size = _checked_size(client, address)
-        with parallel_config("dask", n_jobs=-1, client=client):
-            yield Pool(size)
+        with silenced("distributed.client"), closing(client), parallel_config("dask", n_jobs=-1, client=client):
+            yield Pool(_checked_size(client, address))
     except (KilledWorker, CancelledError, OSError) as error:
         raise InputError(
             f"--cluster {address} could not finish the work ({type(error).__name__}). "
             "Check that its scheduler runs and that its workers have enough memory."
         ) from None
-    finally:
-        client.close()
 
 
 def _checked_size(client: Any, address: str) -> int:

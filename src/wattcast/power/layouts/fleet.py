@@ -36,6 +36,6 @@ def _attention(attention: pd.DataFrame, done: int, most: int) -> list[Text | Tab
     verb = "is" if len(failed) == 1 else "are"
     caution = Text(f"{len(failed):,} of {done + len(failed):,} series failed and {verb} left out: {names}.", "caution")
     more = f" (the first {most} of {len(attention):,}; --json lists all)" * (len(attention) > most)
-    why = ["Failed. " * lost + text for lost, text in zip(shown["failed"], shown["why"], strict=True)]
+    why = ["Failed: " * lost + text for lost, text in zip(shown["failed"], shown["why"], strict=True)]
     table = Table("Needs attention, worst first" + more, {"Series": shown["series"].tolist(), "Why": why}, ["Why"])
     return [caution, table] if failed else [table]

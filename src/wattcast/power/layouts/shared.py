@@ -1,5 +1,6 @@
 """What every layout has: the frame of the page, many series, what was assumed and what was repaired."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -14,7 +15,7 @@ One = TypeVar("One", bound=SeriesResult)
 
 _FEATURED = 8
 _SERIES_ON_SCREEN, _SERIES_ON_PAGE = 24, 200
-_MOST_NOTES = 30
+_MOST_NOTES, _MOST_VARIANTS = 30, 3
 
 
 def featured(parts: Sequence[SeriesResult]) -> list[int]:
@@ -60,13 +61,23 @@ def _assumed(parts: Sequence[SeriesResult]) -> Bullets:
         for note in dict.fromkeys(part.notes):
             holders.setdefault(note, []).append(str(part.history.series))
     notes = [note for note, names in holders.items() if len(names) == len(parts)]
-    own = [
-        f"{', '.join(names) if len(names) < 4 else f'{len(names):,} series'}: {note}"
-        for note, names in holders.items()
-        if len(names) < len(parts)
-    ]
+    alike: dict[str, list[str]] = {}
+    for note, names in holders.items():
+        if len(names) < len(parts):
+            alike.setdefault(re.sub(r"\d+", "", note), []).append(note)
+    own = [line for variants in alike.values() for line in _by_holder(variants, holders)]
     more = [f"And {len(own) - _MOST_NOTES:,} more, which --json lists."] * (len(own) > _MOST_NOTES)
     return Bullets("Assumed", [*notes, *own[:_MOST_NOTES], *more])
+
+
+def _by_holder(variants: list[str], holders: dict[str, list[str]]) -> list[str]:
+    """Of many notes that differ only in their figures, the first stands for the rest."""
+    lines = [
+        f"{', '.join(holders[note]) if len(holders[note]) < 4 else f'{len(holders[note]):,} series'}: {note}"
+        for note in variants
+    ]
+    others = len({name for note in variants[1:] for name in holders[note]})
+    return lines if len(lines) <= _MOST_VARIANTS else [f"{lines[0]} Likewise {others:,} more, with their own figures."]
 
 
 def _repaired(parts: Sequence[SeriesResult]) -> Table | Text:
