@@ -356,7 +356,7 @@ def test_each_series_is_forecast_as_if_alone_and_joins_its_own_weather():
 
 
 def test_a_refusal_names_its_series():
-    assert "series 'new'" in refused(forecast, pd.concat([SHORT.assign(meter="old"), SHORT[-99:].assign(meter="new")]))
+    assert "series 'new'" in refused(forecast, pd.concat([SHORT[-99:].assign(meter=name) for name in ("new", "newer")]))
 
 
 @pytest.mark.parametrize(
