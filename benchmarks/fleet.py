@@ -91,7 +91,17 @@ def write(data: Path, count: int, folder: Path) -> tuple[list[Path], pd.DataFram
 
 def run_wattcast(files: list[Path], jobs: int | None) -> Run:
     """The whole command. The peer is given the true temperature too, so the ranges allow for no error in it."""
-    options = ["--model", "fast", "--country", "US", "--weather-error", "none", *["--jobs", str(jobs)] * bool(jobs)]
+    options = [
+        "--id",
+        "meter",
+        "--model",
+        "fast",
+        "--country",
+        "US",
+        "--weather-error",
+        "none",
+        *["--jobs", str(jobs)] * bool(jobs),
+    ]
     return run_watched([sys.executable, "-m", "wattcast", "forecast", *files, *options, "-o"])
 
 
