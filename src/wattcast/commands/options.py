@@ -44,6 +44,8 @@ READING = (
     Option("time", "COLUMN", "The date or time; then the hour, if it has its own column.", MANY),
     Option("target", "COLUMN", "What to forecast. Several make a series each.", MANY),
     Option("id", "COLUMN", "Tells stacked series apart."),
+    Option("kind", "load|net-load|price|wind|solar", "What the series is. Default: found from the data."),
+    Option("site", "LAT,LON", "Where a solar plant is, for the sun's position. Nothing is fetched."),
     Option("tz", "ZONE", "The customers' clock, such as Europe/Berlin."),
     Option("file_tz", "ZONE", "The file's clock where it differs: UTC, +10:00."),
     Option("country", "CODE", "Public holidays, such as DE or AU-NSW."),

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.calendar import Calendar
+from wattcast.data.daylight import Sun
 from wattcast.data.filling import fill_from_others, fill_from_past
 from wattcast.data.history import Floats, History, Input, Ints
 from wattcast.data.runs import RunIndex, instants
@@ -111,6 +112,14 @@ class Grid:
         for name, values in stations.items():
             placed[name] = fill_from_others(values, list(stations.values()), self.slots)
         return {name: fill_from_past(values, (self.slots,)) for name, values in placed.items()}
+
+    @cached_property
+    def sun(self) -> Sun | None:
+        """By position, where the place is known."""
+        times, place = self.history.times, self.history.place
+        if place is None:
+            return None
+        return Sun.over(times[self.rows(np.arange(self.size)).clip(max=len(times) - 1)], self.step, place)
 
     @cached_property
     def runs(self) -> dict[str, RunIndex]:

@@ -16,6 +16,9 @@ Bools = NDArray[np.bool_]
 Kind = Literal["temperature", "moisture", "weather", "holiday", "forecast", "other"]
 WEATHER_KINDS: tuple[Kind, ...] = ("temperature", "moisture", "weather")
 
+SeriesKind = Literal["load", "net-load", "price", "wind", "solar"]
+RENEWABLES: tuple[SeriesKind, ...] = ("wind", "solar")
+
 
 @dataclass(frozen=True)
 class Repair:
@@ -77,6 +80,8 @@ class History:
     benchmark: Floats | None = None
     repairs: tuple[Repair, ...] = ()
     notes: tuple[str, ...] = ()
+    kind: SeriesKind = "load"
+    place: tuple[float, float] | None = None  # a solar plant's latitude and longitude
 
     def first(self, count: int) -> "History":
         """As if the file ended after so many rows."""

@@ -16,6 +16,7 @@ from urllib.parse import quote_plus
 
 import numpy as np
 
+from wattcast.data.daylight import parse_place
 from wattcast.data.history import Floats, Ints
 from wattcast.data.step import DAY
 from wattcast.errors import InputError
@@ -64,15 +65,7 @@ class Service:
 
     @classmethod
     def at(cls, location: str | tuple[float, float], key: str | None, url: str | None) -> "Service":
-        try:
-            latitude, longitude = map(float, location.split(",") if isinstance(location, str) else location)
-        except (TypeError, ValueError):
-            latitude = longitude = np.nan
-        if not (abs(latitude) <= 90 and abs(longitude) <= 180):
-            raise InputError(
-                f"--location {location!r} is not a place. Give latitude, then longitude, in degrees with "
-                "decimal points, as in --location=-37.81,144.96."
-            )
+        latitude, longitude = parse_place(location, "--location")
         if url is not None and not url.startswith(("http://", "https://")):
             raise InputError("--weather-url is not an address. Give one such as http://localhost:8080.")
         return cls(round(latitude, 4), round(longitude, 4), key or os.environ.get("OPEN_METEO_API_KEY"), url)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wattcast.data.history import Bools, Floats, Ints, Kind, Repair
+from wattcast.data.history import Bools, Floats, Ints, Kind, Repair, SeriesKind
 from wattcast.data.step import DAY, Step
 
 _NEGATIVE_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -999999, -32767, -32768)
@@ -19,9 +19,12 @@ NOT_USED = "treated as missing; never learned from or scored"
 
 
 def screen_target(
-    name: str, times: pd.DatetimeIndex, actual: Floats, step: Step, excluded: Bools, is_price: bool = False
+    name: str, times: pd.DatetimeIndex, actual: Floats, step: Step, excluded: Bools, series: SeriesKind = "load"
 ) -> tuple[Floats, list[Repair]]:
-    """The readings to learn from and score, and what was rejected. Of a price, only codes are."""
+    """The readings to learn from and score, and what was rejected. Of a price, only codes are.
+
+    Only load has a usual level: output and net load may fall to zero, leap, or stay at a limit for days.
+    """
     readings = np.where(excluded, np.nan, actual)
     repairs = repairs_of(name, "excluded", times, excluded & ~np.isnan(actual), "never learned from or scored")
 
@@ -30,13 +33,16 @@ def screen_target(
         readings[which] = np.nan
 
     reject("sentinel", _unlike_the_past(readings))
-    if not is_price:
+    if series == "load":
         usual = _Usual.before_each_day(readings, step)
         dead, high, stuck = usual.dead(readings), usual.too_high(readings), usual.stuck(readings)
         reject("dead meter", dead)
         reject("spike", high)
         reject("stuck meter", stuck)
         reject("spike", usual.jumps(readings))
+    elif series != "price":
+        sizes = np.abs(readings)
+        reject("spike", _Usual.before_each_day(sizes, step).too_high(sizes))
     return readings, repairs
 
 

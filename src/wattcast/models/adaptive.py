@@ -3,13 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from wattcast.data.history import RENEWABLES
 from wattcast.data.origins import Origins
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Fitted, Forecast
+from wattcast.models.output_terms import output_terms
 from wattcast.models.panel import Panel
-from wattcast.models.regressions import Regressions
+from wattcast.models.price_terms import price_terms
+from wattcast.models.regressions import Design, Regressions
 from wattcast.models.scales import Scales
 from wattcast.models.terms import lagged_terms, structural_terms
+
+
+def terms(panel: Panel, lags: bool) -> Design:
+    """The columns that suit the kind of series."""
+    if panel.origins.kind in RENEWABLES:
+        return output_terms(panel, lags)
+    if not lags:
+        return structural_terms(panel)
+    return price_terms(panel) if panel.origins.kind == "price" else lagged_terms(panel)
 
 
 @dataclass(frozen=True)
@@ -41,8 +53,9 @@ class FittedAdaptive(Fitted):
     regressions: Regressions
 
     def advance(self, views: Sequence[Origins]) -> tuple["FittedAdaptive", list[Forecast]]:
-        terms = lagged_terms if self.lags else structural_terms
-        regressions, values, leverages = self.regressions.advance(views, lambda part: terms(Panel(part, self.scales)))
+        regressions, values, leverages = self.regressions.advance(
+            views, lambda part: terms(Panel(part, self.scales), self.lags)
+        )
         to_unit = Panel(views[0], self.scales).to_unit
         forecasts = [
             replace(Forecast.of(views[0], to_unit(value)), doubt=leverage)

@@ -9,6 +9,7 @@ import numpy as np
 from wattcast.data.history import Floats
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import discounted_sum
+from wattcast.models.bounds import bounds, night
 from wattcast.models.compute import Compute, one_blas_thread
 from wattcast.models.contract import Fitted, Forecast, LeftOut, Model, Wrapper
 from wattcast.models.error_scale import ErrorScale
@@ -93,10 +94,14 @@ class FittedCalibrated(Fitted):
             scaled = [self._scale(group[0], [by_view[id(view)] for view in group], error_scale) for group in groups]
         record = self.record.then(scaled[0])
         shape = self._shape(past, record.at(past.numbers))[-len(seen) :, None]
-        issued, *shifted = (
-            replace(each, quantiles=self._spread(seen, each.values[..., None], each.scale[..., None] * shape))
-            for each in (replace(each, values=_bounded(seen, each.values)) for each in scaled)
-        )
+        floor, ceiling = bounds(seen)
+
+        def bounded(forecast: Distribution) -> Distribution:
+            values = forecast.values.clip(floor, ceiling)
+            quantiles = self._spread(values[..., None], forecast.scale[..., None] * shape)
+            return replace(forecast, values=values, quantiles=quantiles.clip(floor[..., None], ceiling[..., None]))
+
+        issued, *shifted = map(bounded, scaled)
         return replace(self, record=record, inner=inner), [shifted.pop(0) if view.shifts else issued for view in views]
 
     def sample(self, origins: Origins, count: int, seed: int) -> tuple["FittedCalibrated", Distribution, Floats]:
@@ -112,7 +117,9 @@ class FittedCalibrated(Fitted):
             known = whole[whole < past.settled[number - past.numbers[0], -1]][-365 * origins.per_cycle :]
             drawn = errors[random.choice(known, count)] if len(known) else random.logistic(0, 0.72, paths[0].shape)
             paths[index] = np.nan_to_num(drawn) * random.choice([-1, 1], (count, 1))
-        return moved, forecast, self._spread(origins, forecast.values[:, None], forecast.scale[:, None] * paths)
+        paths = self._spread(forecast.values[:, None], forecast.scale[:, None] * paths)
+        floor, ceiling = bounds(origins)
+        return moved, forecast, paths.clip(floor[:, None], ceiling[:, None])
 
     def _either_way(self, view: Origins) -> list[Origins]:
         everywhere = np.full(len(view), self.all_weather_forecast)
@@ -133,7 +140,7 @@ class FittedCalibrated(Fitted):
     def _shape(self, past: Origins, record: Distribution) -> Floats:
         """`[origin, level]` quantiles of the standardised errors known by each origin; recent ones count most."""
         errors = self._standardised(past, record)
-        rows, leads = np.nonzero(np.isfinite(errors) & record.unseen)
+        rows, leads = np.nonzero(np.isfinite(errors) & record.unseen & ~night(past))
         bins = np.clip(np.searchsorted(_EDGES, errors[rows, leads]) - 1, 0, len(_PRIOR) - 1)
         tally = np.bincount(rows * len(_PRIOR) + bins, minlength=len(past) * len(_PRIOR)).reshape(len(past), -1)
         counts = discounted_sum(tally / len(past.leads) / past.per_cycle, 0.99 ** (1 / past.per_cycle))
@@ -142,13 +149,5 @@ class FittedCalibrated(Fitted):
         shares = np.pad(np.cumsum(counts, axis=1), ((0, 0), (1, 0))) / counts.sum(axis=1, keepdims=True)
         return np.array([np.interp(LEVELS, row, _EDGES) for row in shares])
 
-    def _spread(self, origins: Origins, values: Floats, errors: Floats) -> Floats:
-        return _bounded(origins, self.scales.target.invert(self.scales.target(values) + errors))
-
-
-def _bounded(origins: Origins, values: Floats) -> Floats:
-    """A series that has never been negative is not forecast to be, nor one that has never changed to change."""
-    shape = (-1, *[1] * (values.ndim - 1))
-    lowest, highest = origins.readings.lowest().reshape(shape), origins.readings.highest().reshape(shape)
-    floor = np.where(lowest == highest, lowest, np.where(lowest >= 0, 0, -np.inf))
-    return np.clip(values, floor, np.where(lowest == highest, highest, np.inf))
+    def _spread(self, values: Floats, errors: Floats) -> Floats:
+        return self.scales.target.invert(self.scales.target(values) + errors)

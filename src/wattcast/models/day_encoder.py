@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wattcast.data.history import Bools, Floats
+from wattcast.data.history import RENEWABLES, Bools, Floats
 from wattcast.models.blocks import to_blocks, to_leads
 from wattcast.models.networks.windows import Windows
+from wattcast.models.output_terms import output_features
 from wattcast.models.panel import Panel
+from wattcast.models.price_terms import price_features
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,9 @@ class DayEncoder:
 
     def windows(self, panel: Panel) -> Windows:
         slots = (panel.table(_slot_features(panel, self.lags)) - self.centre) @ self.whitening
-        days = 0.7 * panel.table(_day_features(panel, self.lags))
-        return Windows.whole(to_blocks(np.concatenate([slots, days], axis=-1), panel.origins))
+        if panel.origins.kind not in RENEWABLES:
+            slots = np.concatenate([slots, 0.7 * panel.table(_day_features(panel, self.lags))], axis=-1)
+        return Windows.whole(to_blocks(slots, panel.origins))
 
     def targets(self, panel: Panel, cells: Bools) -> Floats:
         """The outcomes of these cells, and NaN elsewhere."""
@@ -39,11 +42,14 @@ class DayEncoder:
         return panel.to_unit(to_leads(outputs, panel.origins) + self._baseline(panel))
 
     def _baseline(self, panel: Panel) -> Floats:
-        """What an output of 0 stands for: the recent level, or without lags the long-run one."""
-        return np.zeros_like(panel.level) if self.lags else panel.scales.centre - panel.level
+        """What an output of 0 stands for: the recent level, or the long-run one where that says little."""
+        follows_level = self.lags and panel.origins.kind not in RENEWABLES
+        return np.zeros_like(panel.level) if follows_level else panel.scales.centre - panel.level
 
 
 def _slot_features(panel: Panel, lags: bool) -> list[Floats]:
+    if panel.origins.kind in RENEWABLES:
+        return output_features(panel)
     now, near, week = panel.now, panel.lag(), panel.season_lag()
     features = [wave(2 * np.pi * order * panel.day_share) for order in (1, 2, 3) for wave in (np.sin, np.cos)]
     others = [*panel.moisture, *panel.station_differences, *panel.weather, *panel.ahead]
@@ -65,7 +71,7 @@ def _slot_features(panel: Panel, lags: bool) -> list[Floats]:
         felt = panel.felt(3)
         features += [temperature.at(near), panel.felt(12).at(near), *map(felt.at, (near, panel.lag(1), week))]
         features.append(panel.daily_mean(felt.at))
-    return features
+    return features + price_features(panel) if panel.origins.kind == "price" else features
 
 
 def _day_features(panel: Panel, lags: bool) -> list[Floats]:

@@ -57,7 +57,7 @@ class Ensemble:
             [names[place] for place in kept],
             prior,
             holiday_prior,
-            Transform.learn(origins.readings.so_far()),
+            Transform.learn(origins.readings.so_far(), origins.kind),
             left_out,
             compute,
         )

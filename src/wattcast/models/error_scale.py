@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wattcast.data.history import Floats
+from wattcast.data.history import RENEWABLES, Floats
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import discounted_sum
 from wattcast.models.contract import Forecast
@@ -69,7 +69,12 @@ class ErrorScale:
             (days.off[today], 0.05),
             (panel.filled_share, 0.5),
         ]
-        if panel.temperature:
+        if panel.origins.kind in RENEWABLES:
+            # Output is least sure half-way up the power curve, whatever the day of the week.
+            capacity = np.fmax(panel.origins.readings.highest()[:, None], _TINY)
+            share = (forecast.values / capacity).clip(0, 1)
+            signs = [(sign, weight / 2) for sign, weight in signs[:5]] + [(np.sqrt(share * (1 - share)), 1.5)]
+        elif panel.temperature:
             felt = panel.felt(3)
             signs.append((np.abs(felt.at(panel.now) - felt.at(panel.lag())), 0.15))
             signs += [(need.at(panel.now), 0.1) for need in panel.cooling_and_heating]

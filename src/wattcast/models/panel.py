@@ -128,6 +128,15 @@ class Panel(Lags):
         return self.scales.weather.views(self.origins)
 
     @cached_property
+    def strengths(self) -> list[View]:
+        """Wind speeds for wind output, irradiances for solar; from 0 to about 1."""
+        return self.scales.resource.strength_views(self.origins) if self.scales.resource else []
+
+    @cached_property
+    def directions(self) -> list[View]:
+        return self.scales.resource.direction_views(self.origins) if self.scales.resource else []
+
+    @cached_property
     def ahead(self) -> list[View]:
         return self.scales.ahead.views(self.origins)
 

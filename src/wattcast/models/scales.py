@@ -4,33 +4,44 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wattcast.data.history import Floats, Kind
+from wattcast.data.history import RENEWABLES, Floats, Kind, SeriesKind
 from wattcast.data.origins import Origins
 from wattcast.data.step import YEAR
 from wattcast.data.view import View
+from wattcast.models.resource import Resource
+
+_PRICE_KNEE = 3.0
 
 
 @dataclass(frozen=True)
 class Transform:
-    """`asinh(y / knee) / spread`, with the knee at the mean size: linear through zero, a logarithm far above.
+    """`asinh((y - middle) / knee) / spread`: linear about the middle, a logarithm beyond the knee.
 
     A plain logarithm fails near zero, and turns a straight line into an exponential that overshoots in heat waves.
     """
 
     knee: float
     spread: float
+    middle: float = 0.0
 
     @classmethod
-    def learn(cls, readings: Floats) -> "Transform":
+    def learn(cls, readings: Floats, kind: SeriesKind = "load") -> "Transform":
+        """Load bends at its mean size, and output not at all. A price bends either side of its median, for spikes."""
         readings = readings[~np.isnan(readings)]
-        knee = float(np.abs(readings).mean()) or 1.0
-        return cls(knee, max(float(np.arcsinh(readings / knee).std()), 1e-3))
+        middle, knee = 0.0, float(np.abs(readings).mean())
+        if kind == "price":
+            middle = float(np.median(readings))
+            knee = _PRICE_KNEE * float(np.median(np.abs(readings - middle))) or knee
+        elif kind in RENEWABLES:
+            knee = 5 * float(np.abs(readings).max())
+        knee = knee or 1.0
+        return cls(knee, max(float(np.arcsinh((readings - middle) / knee).std()), 1e-3), middle)
 
     def __call__(self, values: Floats) -> Floats:
-        return np.arcsinh(values / self.knee) / self.spread
+        return np.arcsinh((values - self.middle) / self.knee) / self.spread
 
     def invert(self, values: Floats) -> Floats:
-        return self.knee * np.sinh(np.clip(values * self.spread, -30, 30))
+        return self.middle + self.knee * np.sinh(np.clip(values * self.spread, -30, 30))
 
 
 @dataclass(frozen=True)
@@ -94,6 +105,7 @@ class Scales:
     holiday_names: tuple[str, ...]
     summer_usual: bool
     fitted_at: int
+    resource: Resource | None = None
 
     @classmethod
     def learn(cls, origins: Origins) -> "Scales":
@@ -101,7 +113,9 @@ class Scales:
             return origins.input_names(*kinds, ahead=True)
 
         readings = origins.readings.so_far()
-        target = Transform.learn(readings)
+        target = Transform.learn(readings, origins.kind)
+        resource = Resource.learn(origins) if origins.kind in RENEWABLES else None
+        weather = [name for name in named("weather") if resource is None or name not in resource.columns]
         behind = origins.input_names("temperature", "moisture", "weather", "forecast", "other", ahead=False)
         others = named("forecast", "other")
         rivals = tuple(name for name in others if _tracks(origins.input(name).so_far(), readings))[:3]
@@ -120,13 +134,14 @@ class Scales:
             temperature,
             (float(coldest), float(hottest)),
             Mixture.learn(origins, named("moisture"), 2),
-            Mixture.learn(origins, named("weather"), 6),
+            Mixture.learn(origins, weather, 6),
             Mixture.learn(origins, [name for name in others if name not in rivals], 6),
             Mixture.learn(origins, behind, 3),
             rivals,
             tuple(map(str, names[np.argsort(-counts, kind="stable")][:16])) if origins.has_days else (),
             bool(origins.calendar.daylight_saving[:days].mean() > 0.8),
             int(origins.numbers[-1]),
+            resource,
         )
 
 

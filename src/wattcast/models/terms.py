@@ -50,12 +50,17 @@ def lagged_terms(panel: Panel) -> Design:
     for view in panel.behind:
         latest = [view.at(near), view.at(panel.before_cut(0)), panel.cycle_means(view, 1)]
         design.add(OTHER, 3, *latest, *map(np.abs, latest))
+    add_rivals(design, panel)
+    return design
+
+
+def add_rivals(design: Design, panel: Panel) -> None:
+    near, week = panel.lag(), panel.season_lag()
     for rival in panel.rivals:
         lags = (panel.now, near, week, panel.before_cut(0), panel.before_cut(1))
         values = [*map(rival.at, lags), panel.daily_mean(rival.at), panel.cycle_means(rival, 1)]
         values += [panel.near(rival, panel.now, hours) for hours in (-1, 1)]
         design.add(OTHER, 0.02, *(value - panel.level for value in values))
-    return design
 
 
 def _add_calendar(design: Design, panel: Panel) -> None:
@@ -107,7 +112,7 @@ def _add_temperature(design: Design, panel: Panel, temperature: View, ridge: flo
         (mean, _COARSE),
         (low, ()),
     ]
-    _add_curves(design, ridge, curves)
+    add_curves(design, ridge, curves)
     _add_crossed(design, panel, now, ridge)
 
 
@@ -124,17 +129,19 @@ def _add_earlier_temperature(design: Design, panel: Panel, temperature: View) ->
         (panel.felt(3).at(latest), _MEDIUM),
         (panel.felt(12).at(latest), _COARSE),
     ]
-    _add_curves(design, 0.5, curves)
+    add_curves(design, 0.5, curves)
     _add_crossed(design, panel, near, 0.5)
     for need in panel.cooling_and_heating:
         design.add(WEATHER, 0.5, panel.cycle_means(need, 1), panel.daily_mean(need.at), panel.seasonal_mean(need.at))
 
 
-def _add_curves(design: Design, ridge: float, curves: Sequence[tuple[Floats, tuple[float, ...]]]) -> None:
+def add_curves(
+    design: Design, ridge: float, curves: Sequence[tuple[Floats, tuple[float, ...]]], cause: str = WEATHER
+) -> None:
     """Piecewise-linear curves. The outer pieces run on, so load keeps rising in heat never seen before."""
     for values, knots in curves:
         hinges = (np.maximum(values - knot if knot >= 0 else knot - values, 0) for knot in knots)
-        design.add(WEATHER, ridge, values, *hinges)
+        design.add(cause, ridge, values, *hinges)
 
 
 def _add_crossed(design: Design, panel: Panel, positions: Ints, ridge: float) -> None:
@@ -154,7 +161,7 @@ def _add_crossed(design: Design, panel: Panel, positions: Ints, ridge: float) ->
 def _add_other_inputs(design: Design, panel: Panel, positions: Ints) -> None:
     design.add(WEATHER, 5, *(view.at(positions) for view in panel.station_differences))
     for view in panel.moisture:
-        _add_curves(design, 1.5, [(view.at(positions), _COARSE), (panel.smoothed(view, 6).at(positions), ())])
+        add_curves(design, 1.5, [(view.at(positions), _COARSE), (panel.smoothed(view, 6).at(positions), ())])
     for cause, views in ((WEATHER, panel.weather), (OTHER, panel.ahead)):
         for view in views:
             design.add(cause, 3, view.at(positions), panel.smoothed(view, 6).at(positions))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wattcast.data.history import Floats, Ints
+from wattcast.data.history import RENEWABLES, Floats, Ints
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import discounted_mean
 from wattcast.models.compute import Compute
@@ -20,7 +20,8 @@ def anchor_leads(origins: Origins) -> Ints:
     """Evenly spaced leads, at most an hour apart, and the last of every block."""
     horizon, hour = origins.schedule.horizon, max(1, origins.slots // 24)
     strides = [stride for stride in range(1, hour + 1) if hour % stride == 0 and origins.block % stride == 0]
-    stride = next((stride for stride in strides if horizon <= stride * _MOST_LEADS), strides[-1])
+    most = _MOST_LEADS * (2 if origins.kind in RENEWABLES else 1)  # a passing cloud is no smooth line
+    stride = next((stride for stride in strides if horizon <= stride * most), strides[-1])
     return np.union1d(np.arange(0, horizon, stride), origins.ends[0] - origins.starts[0])
 
 
@@ -35,7 +36,7 @@ class Thinned(Wrapper):
         inner = self.model.fit(origins.for_leads(anchors), compute)
         if len(anchors) == len(origins.leads):
             return inner
-        blank = FittedThinned(Forecast.blank(origins), inner, Transform.learn(origins.readings.so_far()))
+        blank = FittedThinned(Forecast.blank(origins), inner, Transform.learn(origins.readings.so_far(), origins.kind))
         recent = last_year(origins)
         return blank.spread(recent, inner, [inner.record.at(recent.numbers)])[0]
 

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wattcast.data.history import Bools, Floats
+from wattcast.data.history import RENEWABLES, Bools, Floats
 from wattcast.data.origins import Origins
 from wattcast.models.adaptive import Adaptive, FittedAdaptive
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Fitted, Forecast
 from wattcast.models.folds import Folds, affordable, last_year
+from wattcast.models.output_terms import output_features
 from wattcast.models.panel import Panel
+from wattcast.models.price_terms import price_features
 from wattcast.models.recent_errors import RecentErrors
 
 if TYPE_CHECKING:
@@ -121,6 +123,8 @@ def _changed(forecast: Forecast, change: Floats, base: FittedAdaptive) -> Foreca
 def _features(panel: Panel, forecast: Forecast, recent: RecentErrors) -> Floats:
     now, near, days = panel.now, panel.lag(), panel.days
     today, values = panel.day_of(now), panel.to_scale(forecast.values)
+    if panel.origins.kind in RENEWABLES:
+        return panel.table([values + panel.level, *output_features(panel), *recent.features(panel.origins)[:4]])
     firsts = np.flatnonzero(np.diff(panel.origins.ends[0], prepend=-1))
     lengths = np.diff(firsts, append=now.shape[1])
     features = [
@@ -148,4 +152,4 @@ def _features(panel: Panel, forecast: Forecast, recent: RecentErrors) -> Floats:
     for view in [*panel.moisture, *panel.station_differences, *panel.weather, *panel.ahead]:
         features += [view.at(now), view.at(now) - view.at(near)]
     features += [rival.at(now) - panel.level - values for rival in panel.rivals]
-    return panel.table(features)
+    return panel.table(features + price_features(panel) if panel.origins.kind == "price" else features)

@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from wattcast.data.history import Bools, Floats
+from wattcast.data.history import RENEWABLES, Bools, Floats
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import mean_of_present
+from wattcast.models.adaptive import terms
+from wattcast.models.bounds import night
 from wattcast.models.compute import one_blas_thread
 from wattcast.models.panel import Panel
 from wattcast.models.regressions import Design
 from wattcast.models.scales import Scales
-from wattcast.models.terms import CALENDAR, LEVEL, OTHER, WEATHER, structural_terms
+from wattcast.models.terms import CALENDAR, LEVEL, OTHER, WEATHER
 from wattcast.models.thinned import anchor_leads
 
 _YEARS = 3
@@ -37,6 +39,7 @@ def drivers(origin: Origins, forecast: Floats) -> dict[str, Floats]:
     total = np.sum(causes, axis=0)
     total = np.where(np.abs(total) < 1e-6, 1e-6, total)
     slope = (scales.target.invert(scales.target(ordinary) + total) - ordinary) / total
+    slope = np.where(night(origin)[0], 0, slope)
     parts = {cause: slope * effect for cause, effect in zip((WEATHER, CALENDAR, OTHER), causes, strict=True)}
     return {"ordinary": ordinary, **parts, LEVEL: forecast - ordinary - sum(parts.values())}
 
@@ -46,7 +49,7 @@ def _past(origin: Origins, scales: Scales) -> Panel:
 
 
 def _ordinary(panel: Panel) -> Bools:
-    candidates = panel.observed & (panel.days.off[panel.day_of(panel.now)] == 0)
+    candidates = panel.observed & ((panel.days.off[panel.day_of(panel.now)] == 0) | (panel.origins.kind in RENEWABLES))
     candidates = np.where(candidates.any(axis=0), candidates, panel.observed)
     count = _ORDINARY_DAYS if panel.origins.has_days else _ORDINARY_ROWS
     return candidates & (np.cumsum(candidates[::-1], axis=0)[::-1] <= count)
@@ -54,8 +57,8 @@ def _ordinary(panel: Panel) -> Bools:
 
 def _effects(origin: Origins, scales: Scales) -> Floats:
     panel = _past(origin, scales)
-    design = structural_terms(panel)
-    columns, coming = _matrices(design), _matrices(structural_terms(Panel(origin, scales)))[:, 0]
+    design = terms(panel, lags=False)
+    columns, coming = _matrices(design), _matrices(terms(Panel(origin, scales), lags=False))[:, 0]
     weighted = columns * design.learnable.T[..., None]
     system = weighted.mT @ columns + np.diag(design.ridge)
     coefficients = np.linalg.solve(system, weighted.mT @ design.remainder.T[..., None])[..., 0]

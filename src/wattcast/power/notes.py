@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from wattcast.data.grid import Grid
-from wattcast.data.history import History
+from wattcast.data.history import RENEWABLES, History
+from wattcast.data.kinds import NOUNS
 from wattcast.data.origins import FEWEST_DAYS, Origins
 from wattcast.errors import InputError
 from wattcast.models.calibrated import Calibrated, FittedCalibrated, WeatherErrors
@@ -46,6 +47,8 @@ def on_new_inputs(first: Origins) -> list[str]:
 
 def on_holidays(grid: Grid) -> list[str]:
     history, region = grid.history, grid.calendar.region
+    if history.kind in RENEWABLES:
+        return []
     if region:
         return [f"Public holidays are those of {region}" + ("." if history.country else ", from the time zone.")]
     if any(column.kind == "holiday" for column in history.inputs):
@@ -57,6 +60,7 @@ def on_short_history(name: str, fitted: FittedCalibrated, grid: Grid) -> list[st
     if not (short := [model for model in fitted.left_out if not model.failure]):
         return []
     parts = "; ".join(f"the {model.name} (needs {model.needs} {_cycles(grid)})" for model in short)
+    parts = parts.replace("recent load", f"recent {NOUNS[grid.history.kind]}")
     return [f"The history is short, so {name} leans on its regressions and leaves out: {parts}."]
 
 

@@ -59,6 +59,7 @@ class SeriesResults(Result, Generic[Part]):
             "step_seconds": history.step.mean_seconds,
             "target": ",".join(dict.fromkeys(part.history.target for part in self.series)),
             "unit": history.unit if all(part.history.unit == history.unit for part in self.series) else None,
+            "kind": ",".join(dict.fromkeys(part.history.kind for part in self.series)),
             "series": len(self.series),
             **self._details(),
             "failures": [vars(failure) for failure in self.failures],

@@ -75,7 +75,7 @@ _CLASSES = (
     *(FittedCalibrated, WeatherError, FittedThinned, FittedEnsemble, FittedCorrected, Scales, Mixture, Transform),
     *(FittedAdaptive, Regressions, Moments, FittedTrees, Grove, Folds, FittedNaive, FittedVanilla, FittedLean),
     *(FittedSarima, Arima, Order, FittedRecurrent, DayEncoder, WindowEncoder, WindowNetworks, OverRidge, Ridge),
-    *(TrainedNetwork, Network, Layer, Training, Curves, FittedChronos),
+    *(TrainedNetwork, Network, Layer, Training, Curves, FittedChronos, Resource),
 )
 
 

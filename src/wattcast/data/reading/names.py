@@ -18,6 +18,12 @@ ID = r"id|ptid|code|name|series|meter|site|station|zone|region|area|node|feeder|
 LOAD = r"\w*load|\w*demand[ae]?|\w*consumption|usage|\w*last|\w*verbrauch|verbruik|consommation|consumo|carga"
 OUTPUT = r"power|energy|generation|production|output|[kmg]wh?"
 PRICE = r"\w*prices?|\w*preis|prix|precio|lmp|lbmp|rrp|spp|eur|usd|gbp"
+NET_LOAD = r"(net|residual) ?(\w+ )?(load|demand|consumption)|residual ?last|(load|demand) net"
+WIND = r"wind(power|farm|park|strom|energie|kraft)?|eoli\w+|turbine|wtg"
+SOLAR = r"solar\w*|solaire|pv|(ph|f)otovolta\w+"
+WIND_SPEED = r"wind(speed|geschwindigkeit)?|wspd|ws"
+DIRECTION = r"(wind)?(direction|richtung)|dir|wdir|wd"
+IRRADIANCE = r"\w*radiation|irradiance|ghi|dni|dhi|ssrd|\w*strahlung"
 FORECAST = r"\w*forecast(s|ed)?|fcst|fcast|fc|predict(ion|ed)|pred|\w*prognose|prevision"
 KNOWN_CALENDAR = r"school|vacation|work(ing)? ?day|business day|daylight|day ?length"
 
@@ -28,11 +34,14 @@ _BOOKKEEPING = (
     r"|(\w+ )?(id|ptid|code)|index( level 0)?|row|unnamed \d+|lat(itude)?|lon(gitude)?|elevation"
 )
 _NOT_WEATHER = rf"{LOAD}|{PRICE}|power|generation|production|output|capacity|embedded|[kmg]wh?(?! m)"
-_NOT_AIR = r"module|panel|pv|cell|water|soil|sea|oil|inverter|transformer|indoor|inside|room|ground|battery"
+_NOT_AIR = (
+    r"module|panel|pv|cell|poa|array|nacelle|rotor|inverter"
+    r"|water|soil|sea|oil|transformer|indoor|inside|room|ground|battery"
+)
 _WEATHER: dict[Kind, str] = {
     "moisture": r"\w*humid\w*|humedad|hum|rh|rhum|dew\w*|dwpt|d 2 m|wet ?bulb|\w*feuchte\w*|taupunkt",
-    "weather": r"wind(speed|direction|gusts?|geschwindigkeit)?|wspd|ws|gusts?|^[uv] 100?|cloud\w*"
-    r"|\w*radiation|irradiance|ghi|dni|dhi|ssrd|\w*strahlung|sunshine|rain(fall)?|precip\w*|prcp|niederschlag"
+    "weather": rf"{WIND_SPEED}|wind(direction|richtung|gusts?)|wdir|wd \d+|gusts?|^[uv] [12]?\d0|[uv]grd|cloud\w*"
+    rf"|{IRRADIANCE}|sunshine|rain(fall)?|precip\w*|prcp|niederschlag"
     r"|snow\w*|fog|pressure|visibility|apparent|feels ?like|wind ?chill|heat index|hdd|cdd",
     "temperature": r"\w*temperatur[ae]?s?|(air|max|min|avg)?temp[cf]?|tmp[cf]?|dry ?bulb"
     r"|t ?(max|min|avg|mean|air)|^t( \d+)?( m)?( [cf])?$|sicaklik",
@@ -63,6 +72,10 @@ def is_just(name: str, pattern: str) -> bool:
 def is_bookkeeping(name: str) -> bool:
     """Whether a column spells the time or labels the row, and so measures nothing."""
     return is_just(name, _BOOKKEEPING)
+
+
+def is_money(name: str) -> bool:
+    return re.search(r"[$€£]\s*/\s*[kM]Wh", name) is not None
 
 
 def marks_end(name: str) -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any, TypeAlias, TypedDict, cast
+from typing import Any, TypeAlias, TypedDict, cast, get_args
 
+from wattcast.data.history import SeriesKind
 from wattcast.errors import InputError
 
 # A path, several paths, "-" for standard input, or a pandas or Polars frame.
@@ -26,6 +27,8 @@ class ReadOptions(FileOptions, total=False):
     """Options of every command that reads load, prices or output."""
 
     id: str | None
+    kind: SeriesKind | None
+    site: str | tuple[float, float] | None
     tz: str | None
     file_tz: str | None
     country: str | None
@@ -40,7 +43,12 @@ class ReadOptions(FileOptions, total=False):
     weather_url: str | None
 
 
-_CHOICES = {"stamps": ("start", "end"), "dates": ("dmy", "mdy", "ymd"), "decimal": (".", ",")}
+_CHOICES = {
+    "stamps": ("start", "end"),
+    "dates": ("dmy", "mdy", "ymd"),
+    "decimal": (".", ","),
+    "kind": get_args(SeriesKind),
+}
 
 
 def check(options: Mapping[str, object], kind: type = ReadOptions) -> ReadOptions:

@@ -5,7 +5,8 @@ from datetime import tzinfo
 
 import numpy as np
 
-from wattcast.data.history import Floats, History, Ints, Repair
+from wattcast.data import kinds
+from wattcast.data.history import Floats, History, Ints, Repair, SeriesKind
 from wattcast.data.reading import names
 from wattcast.data.reading.clock import as_index, shown, usual_step
 from wattcast.data.reading.inputs import build_inputs
@@ -39,6 +40,7 @@ class Request:
     excluded: list[Period]
     inputs: list[str]
     benchmark: str | None
+    kind: SeriesKind | None
 
 
 def build_history(rows: Rows, target: str, series: str | None, weather: Weather, request: Request) -> History:
@@ -82,16 +84,15 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
     excluded = np.zeros(len(times), bool)
     for period in request.excluded:
         excluded |= ((fine.edges[1:] if fine else times + 1) > period.start) & (times < period.stop)
-    actual = as_measured(target)
-    readings, repairs = screen_target(target, index, actual, own_step, excluded, names.says(target, names.PRICE))
-    actual, readings = on_grid(target, actual), on_grid(target, readings)
+    measured = as_measured(target)
+    actual = on_grid(target, measured)
     if np.isnan(actual).all():
         raise InputError(f"{request.source}: the readings do not fill one step of {step}. Give a shorter --step.")
     if resampled:
         how = "added up, being energy" if _is_energy(target) else "averaged"
         notes.append(f"Readings {own_step} apart were {how}, to steps of {step}.")
 
-    own = {}
+    own, repairs = {}, []
     for name in request.inputs:
         if name in rows.values:
             values, found = screen_input(name, names.kind_of(name), index, as_measured(name))
@@ -100,6 +101,9 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
     last_reading = int(np.flatnonzero(~np.isnan(actual))[-1])
     inputs = build_inputs(grid, own, weather.tracks, last_reading)
     _check_overlap(weather, grid)
+    verdict = kinds.judge(request.kind, target, grid.times, actual, {each.name: each.values for each in inputs})
+    readings, rejected = screen_target(target, index, measured, own_step, excluded, verdict.kind)
+    readings, repairs = on_grid(target, readings), rejected + repairs
 
     missing = gaps(target, grid.times, actual, last_reading)
     listed = {(repair.column, repair.start, repair.end) for repair in (*repairs, *weather.repairs)}
@@ -121,7 +125,8 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
         unit=names.unit_of(target),
         benchmark=on_grid(rival, as_measured(rival)) if rival in rows.values else None,
         repairs=_in_order([*rows.repairs, *missing, *repairs, *weather.repairs]),
-        notes=(*notes, *weather.notes),
+        notes=(verdict.note, *notes, *weather.notes),
+        kind=verdict.kind,
     )
 
 

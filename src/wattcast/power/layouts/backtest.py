@@ -96,7 +96,8 @@ def _in_days(part: SeriesBacktest) -> bool:
 
 
 def _has_mape(part: SeriesBacktest) -> bool:
-    return bool(part.scores["mape"].notna().all())
+    """A percentage of a value that may near zero says little."""
+    return part.history.kind == "load" and bool(part.scores["mape"].notna().all())
 
 
 def _best_rival(part: SeriesBacktest) -> "pd.Series[Any] | None":
@@ -122,7 +123,7 @@ def _overview(part: SeriesBacktest) -> dict[str, str]:
     score, rival = _own(part.scores, part).iloc[0], _best_rival(part)
     return {
         "MAE": Amounts.of_errors(part.history)(score["mae"]),
-        "MAPE": percent(score["mape"], 2),
+        "MAPE": percent(score["mape"] if _has_mape(part) else math.nan, 2),
         "MASE": decimal(score["mase"], 2),
         "In 80% range": percent(score["coverage"]),
         "Error against best rival": "" if rival is None else f"{_gain(rival)} than {rival['rival']}",
@@ -135,7 +136,7 @@ def _figures(part: SeriesBacktest) -> Figures:
     if rival is not None:
         items.append(("Error against best rival", _gain(rival), f"than {rival['rival']}"))
     items.append(("Inside the 80% range", percent(score["coverage"]), "of values; 80% is ideal"))
-    if math.isfinite(score["peak_error"]):
+    if part.history.kind == "load" and math.isfinite(score["peak_error"]):
         highest = f"{percent(score['top_peak_error'], 2)} on the highest days"
         items.append(("Miss of the daily peak", percent(score["peak_error"], 2), highest))
     return Figures(items)
@@ -161,6 +162,7 @@ def _comparisons(part: SeriesBacktest) -> list[Text]:
 
 def _scores(part: SeriesBacktest, skip: Sequence[str] = ()) -> Table:
     amounts = Amounts.of_errors(part.history)
+    skip = skip if part.history.kind == "load" else (*skip, "Peak error", "Peak error, top 10")
     formats: dict[str, tuple[str, Callable[[float], str]]] = {
         "MAPE": ("mape", lambda value: percent(value, 2)),
         "MAE": ("mae", amounts.bare),
@@ -176,7 +178,7 @@ def _scores(part: SeriesBacktest, skip: Sequence[str] = ()) -> Table:
     columns = {
         title: [write(value) for value in part.scores[name]]
         for title, (name, write) in formats.items()
-        if title not in skip and (name == "mape" or part.scores[name].notna().any())
+        if title not in skip and (part.history.kind == "load" if name == "mape" else part.scores[name].notna().any())
     }
     return Table(amounts.titled("Scores"), {"Model": list(part.scores["model"]), **columns})
 

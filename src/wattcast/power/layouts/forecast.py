@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wattcast.data.history import RENEWABLES
 from wattcast.data.step import DAY, Step
 from wattcast.power.layouts import backtest
 from wattcast.power.layouts.shared import page_of, summary_of
@@ -96,6 +97,10 @@ def _headline(part: SeriesForecast) -> tuple[str, str]:
         return f"forecast averages {mean} {when}, and is {top}.", "the highest"
     has_a_time = len(part.peak_hours) > 1 and len(set(amounts.each(part.rows["forecast"]))) > 1
     likeliest = f", most likely from {_hour(time, step)}" * has_a_time
+    if part.history.kind in ("price", *RENEWABLES):
+        noun, mean = "price" if part.history.kind == "price" else "output", amounts(part.rows["forecast"].mean())
+        day = f" on {time:%A} {time.day} {time:%B}" * (len(part.peaks) > 1)
+        return f"{noun} {when} is forecast to average {mean}, and to peak at {amounts(size)}{day}.", "the peak"
     if len(part.peaks) == 1:
         return f"peak {when} is forecast at {amounts(size)}{likeliest}.", "the peak"
     day = f"{time:%A} {time.day} {time:%B}"
@@ -145,7 +150,8 @@ def _cautions(parts: Sequence[SeriesForecast]) -> list[Text]:
 
 
 def _ordinary(part: SeriesForecast) -> str:
-    return "an ordinary working day" if part.history.step.mean_seconds <= DAY else "the recent average"
+    has_working_days = part.history.step.mean_seconds <= DAY and part.history.kind not in RENEWABLES
+    return "an ordinary working day" if has_working_days else "the recent average"
 
 
 def _causes(part: SeriesForecast) -> list[str]:
