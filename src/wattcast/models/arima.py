@@ -79,7 +79,8 @@ class Arima:
 
         free = np.zeros(sum(order.counts))
         if len(free) and centred.any():
-            free = least_squares(residuals, free, method="lm", ftol=1e-6, max_nfev=50 * (len(free) + 1)).x
+            # SciPy's "lm" method is quicker, but its last digits differ from run to run.
+            free = least_squares(residuals, free, ftol=1e-6, max_nfev=50).x
         fitted = model(free)
         variance = float(np.mean(fitted.errors(series)[-len(differenced) :] ** 2))
         likelihood = len(differenced) * (np.log(2 * np.pi * max(variance, np.finfo(float).tiny)) + 1)
