@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from wattcast.data.history import RENEWABLES
 from wattcast.errors import InputError
 from wattcast.models.adaptive import Adaptive
+from wattcast.models.by_kind import ByKind
 from wattcast.models.calibrated import Calibrated, WeatherErrors
 from wattcast.models.chronos import Chronos, WithChronos
 from wattcast.models.contract import Model
@@ -24,6 +26,27 @@ _BILSTM = Recurrent("BiLSTM on recent load", "bilstm 32", by_day=True, needs=180
 _NETWORK_ON_RECENT_LOAD = Corrected(_BILSTM, persistence=0.3)
 _NETWORK_ON_WEATHER = Corrected(replace(_BILSTM, name="BiLSTM on calendar and weather", lags=False), persistence=0.9)
 
+_LOAD = (
+    Member(0.3, 0.5, _ON_RECENT_LOAD),
+    Member(0.1, 0.5, (_ON_WEATHER,)),
+    Member(0.3, 0.0, (_NETWORK_ON_RECENT_LOAD,)),
+    Member(0.3, 0.0, (_NETWORK_ON_WEATHER,)),
+)
+_FAST_LOAD = (Member(0.65, 0.5, _ON_RECENT_LOAD), Member(0.35, 0.5, (_ON_WEATHER,)))
+_FAST_PRICE = (
+    Member(0.5, 0.5, (Trees(days=1100, rounds=200, rate=0.07), Adaptive())),
+    Member(0.15, 0.15, (Adaptive(keep=0.99),)),  # a market changes with its fuel prices, within months
+    Member(0.05, 0.05, (_ON_WEATHER,)),
+)
+_FAST_OUTPUT = (Member(0.7, 0.7, _ON_RECENT_LOAD),)
+
+
+def _blend(load: tuple[Member, ...], *more: Member) -> Model:
+    """`more` join the fast members for prices and output."""
+    price, output = Ensemble((*_FAST_PRICE, *more)), Ensemble((*_FAST_OUTPUT, *more))
+    return Thinned(ByKind(Ensemble(load), {"price": price, **dict.fromkeys(RENEWABLES, output)}))
+
+
 RECURRENT = {
     "lstm": "lstm 32",
     "gru": "gru 32",
@@ -34,17 +57,8 @@ RECURRENT = {
 }
 
 MODELS: dict[str, Model] = {
-    "auto": Thinned(
-        Ensemble(
-            (
-                Member(0.3, 0.5, _ON_RECENT_LOAD),
-                Member(0.1, 0.5, (_ON_WEATHER,)),
-                Member(0.3, 0.0, (_NETWORK_ON_RECENT_LOAD,)),
-                Member(0.3, 0.0, (_NETWORK_ON_WEATHER,)),
-            )
-        )
-    ),
-    "fast": Thinned(Ensemble((Member(0.65, 0.5, _ON_RECENT_LOAD), Member(0.35, 0.5, (_ON_WEATHER,))))),
+    "auto": _blend(_LOAD, Member(0.3, 0.3, (_NETWORK_ON_RECENT_LOAD,))),
+    "fast": _blend(_FAST_LOAD),
     "lean": Thinned(Lean()),
     "naive": Naive(),
     "vanilla": Vanilla(),
