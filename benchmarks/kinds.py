@@ -1,6 +1,7 @@
 """Day-ahead prices, wind and solar output, by the same command as load and with no settings."""
 
 import argparse
+from itertools import product
 from pathlib import Path
 
 import lightgbm
@@ -46,7 +47,7 @@ def _ours(path: Path, *options: str) -> dict[str, float]:
 
 
 def _lightgbm(path: Path, days: int) -> float:
-    """Trees on the weather, its neighbouring hours, the time and earlier output; the better of two losses."""
+    """Trees on the weather, its neighbouring hours, the time and earlier output; the best of four set-ups."""
     frame = pd.read_csv(path, index_col="time", parse_dates=True).replace(-99, np.nan)
     power, times = frame.pop("power"), pd.DatetimeIndex(frame.index)
     weather, hour = frame.drop(columns="module_temperature", errors="ignore"), int(3600 // times.diff()[1].seconds)
@@ -59,10 +60,10 @@ def _lightgbm(path: Path, days: int) -> float:
     columns += [power.shift(24 * hour), last_read, times.hour + times.minute / 60, times.day_of_year]
     table, split = np.column_stack(columns), len(frame) - days * 24 * hour
     errors = []
-    for loss in ("l1", "l2"):
+    for loss, inputs in product(("l1", "l2"), (table, table[:, :-1])):  # with and without the day of the year
         settings = {"objective": loss, "learning_rate": 0.03, "verbosity": -1, "num_threads": 1}
-        trees = lightgbm.train(settings, lightgbm.Dataset(table[:split], power[:split]), 500)
-        errors.append(np.abs(trees.predict(table[split:]).clip(0, power[:split].max()) - power[split:]).mean())
+        trees = lightgbm.train(settings, lightgbm.Dataset(inputs[:split], power[:split]), 500)
+        errors.append(np.abs(trees.predict(inputs[split:]).clip(0, power[:split].max()) - power[split:]).mean())
     return float(min(errors))
 
 

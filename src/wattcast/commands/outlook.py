@@ -15,7 +15,7 @@ _OUTLOOK = (
     Option("weather", "FILE", "A station's temperatures, the more years the better. May be repeated.", MANY),
     Option("station", "NAME", "Which station, where that file has several."),
 )
-_READING = tuple(option for option in READING if option.name not in ("ahead", "weather"))
+_READING = tuple(option for option in READING if option.name not in ("ahead", "weather", "site"))
 
 COMMANDS = (
     Command(

@@ -117,9 +117,9 @@ class FittedCalibrated(Fitted):
             known = whole[whole < past.settled[number - past.numbers[0], -1]][-365 * origins.per_cycle :]
             drawn = errors[random.choice(known, count)] if len(known) else random.logistic(0, 0.72, paths[0].shape)
             paths[index] = np.nan_to_num(drawn) * random.choice([-1, 1], (count, 1))
-        paths = self._spread(forecast.values[:, None], forecast.scale[:, None] * paths)
+        spread = self._spread(forecast.values[:, None], forecast.scale[:, None] * paths)
         floor, ceiling = bounds(origins)
-        return moved, forecast, paths.clip(floor[:, None], ceiling[:, None])
+        return moved, forecast, spread.clip(floor[:, None], ceiling[:, None])
 
     def _either_way(self, view: Origins) -> list[Origins]:
         everywhere = np.full(len(view), self.all_weather_forecast)

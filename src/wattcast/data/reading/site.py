@@ -16,7 +16,7 @@ _MOST_AT_NIGHT = 0.02
 
 def placed(histories: list[History], site: str | tuple[float, float] | None, service: Service | None) -> list[History]:
     """The place is --site or, failing that, the one whose weather is fetched."""
-    flag, place = "--location", service and (service.latitude, service.longitude)
+    flag, place = "--location", (service.latitude, service.longitude) if service else None
     if site is not None:
         flag, place = "--site", parse_place(site, "--site")
         if not any(map(_has_nights, histories)):
