@@ -58,6 +58,8 @@ def read_with_weather(
     """The load, the station's whole record, and notes. Weather that is no one station's is joined to the load."""
     if reading.get("ahead") is not None:
         raise InputError("--ahead cannot apply: nothing is known years ahead. Give projections with --drivers.")
+    if reading.get("site") is not None:
+        raise InputError("--site cannot apply: an outlook does not use the sun's position. Leave it out.")
     if (weather := reading.get("weather")) is None:
         if station is not None:
             raise InputError("--station picks one of the stations in --weather. Add --weather FILE, or leave it out.")
