@@ -1,6 +1,7 @@
 """What a daily job waits for: --help, and forecasts from saved models a week old. Use an idle machine."""
 
 import argparse
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -31,6 +32,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds benchmark/isone.csv")
     frame = pd.read_csv(parser.parse_args().data / "benchmark" / "isone.csv", parse_dates=["time"])
     newer = frame.assign(load=frame["load"].mask(frame.index >= len(frame) - 24)).tail(14 * 24)
+    compileall.compile_dir(Path(wattcast.__file__).parent, quiet=1)  # as an installation does
     with tempfile.TemporaryDirectory() as folder:
         newer.to_csv(rows := Path(folder, "newer.csv"), index=False)
         for model in ("fast", "auto"):

@@ -1,5 +1,7 @@
 """A simulated utility whose make-up is known, so that tests can ask for the right answer."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -38,6 +40,28 @@ def utility(days=150, step="1h", start="2023-01-02", tz=None, holidays=(), noise
     return pd.DataFrame(
         {"time": times, "load": habits + weather_load(temperature) + noise * unexplained, "temperature": temperature}
     )
+
+
+@cache
+def plant(kind, days=200, step="2h"):
+    """The target comes second, under a name that says nothing of wind or sun."""
+    frame, random = utility(days, step), np.random.default_rng(3)
+    times = frame["time"]
+    hours = np.asarray((times - times[0]) / pd.Timedelta("1h"))
+    if kind == "wind":
+        east, north = (wander(random, hours, 12, 6) for _ in range(2))
+        power = 30 * np.clip((np.hypot(east, north) + random.normal(0, 0.3, len(times)) - 3) / 9, 0, 1) ** 2
+        return pd.DataFrame({"time": times, "power": power, "u100": east, "v100": north})
+    if kind == "solar":
+        ghi = 900 * np.sin(np.pi * (hours % 24 - 6.5) / 11).clip(0) * (hours % 24 > 6)
+        ghi *= (0.7 + wander(random, hours, 12, 0.2)).clip(0.1, 1)
+        power = ghi / 20 * random.normal(1, 0.02, len(times))
+        return pd.DataFrame({"time": times, "power": power, "ghi": ghi, "module_temperature": 10 + power})
+    if kind == "net-load":
+        return frame.assign(load=frame["load"] - 1050)
+    wind = 300 + wander(random, hours, 12, 150)
+    price = (frame["load"] - wind - 600) / 10 + random.normal(0, 1, len(times))
+    return pd.DataFrame({"time": times, "price": price, "load_forecast": frame["load"], "wind_power_forecast": wind})
 
 
 def weather_load(temperature):

@@ -34,6 +34,8 @@ def test_a_command_has_the_options_of_its_function_and_the_manual_names_them(job
     for parameter in inspect.signature(reduce(getattr, job.split(), wattcast)).parameters.values():
         unpacked = parameter.kind == parameter.VAR_KEYWORD
         wanted |= set(get_args(parameter.annotation)[0].__annotations__) if unpacked else {parameter.name}
+    if job == "outlook":  # its function takes these only to say why they cannot apply
+        wanted -= {"ahead", "site"}
     parameters = reduce(lambda group, word: group.commands[word], job.split(), typer.main.get_command(app)).params
     assert {parameter.name for parameter in parameters} - {"json"} == wanted | {"config"}
 

@@ -53,7 +53,9 @@ def test_weather_services_tables():
 
 def test_ecad_in_two_files():
     paths = [WEATHER / f"ecad_{element}_STAID001860.txt" for element in ("TX", "TN")]
-    rows = pd.merge(*(table(path, "STAID,") for path in paths), on="DATE").query("Q_TX < 9 and Q_TN < 9 and TN - TX <= 50")
+    rows = pd.merge(*(table(path, "STAID,") for path in paths), on="DATE").query(
+        "Q_TX < 9 and Q_TN < 9 and TN - TX <= 50"
+    )
     agrees(read_station(paths), half_way(rows.DATE, rows.TX, rows.TN) / 10)
 
 

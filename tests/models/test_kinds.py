@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from simulated import QUANTILES, noted, refused, utility, wander
+from simulated import QUANTILES, noted, plant, refused, utility
 
 import wattcast
 from wattcast.data.daylight import dark_slots
@@ -15,28 +15,6 @@ from wattcast.data.reading import read
 
 pytestmark = pytest.mark.usefixtures("quick_networks")
 VALUES = ["forecast", *QUANTILES]
-
-
-@cache
-def plant(kind, days=200, step="2h"):
-    """The target comes second, under a name that says nothing of wind or sun."""
-    frame, random = utility(days, step), np.random.default_rng(3)
-    times = frame["time"]
-    hours = np.asarray((times - times[0]) / pd.Timedelta("1h"))
-    if kind == "wind":
-        east, north = (wander(random, hours, 12, 6) for _ in range(2))
-        power = 30 * np.clip((np.hypot(east, north) + random.normal(0, 0.3, len(times)) - 3) / 9, 0, 1) ** 2
-        return pd.DataFrame({"time": times, "power": power, "u100": east, "v100": north})
-    if kind == "solar":
-        ghi = 900 * np.sin(np.pi * (hours % 24 - 6.5) / 11).clip(0) * (hours % 24 > 6)
-        ghi *= (0.7 + wander(random, hours, 12, 0.2)).clip(0.1, 1)
-        power = ghi / 20 * random.normal(1, 0.02, len(times))
-        return pd.DataFrame({"time": times, "power": power, "ghi": ghi, "module_temperature": 10 + power})
-    if kind == "net-load":
-        return frame.assign(load=frame["load"] - 1050)
-    wind = 300 + wander(random, hours, 12, 150)
-    price = (frame["load"] - wind - 600) / 10 + random.normal(0, 1, len(times))
-    return pd.DataFrame({"time": times, "price": price, "load_forecast": frame["load"], "wind_power_forecast": wind})
 
 
 every_kind = pytest.mark.parametrize("kind", ["price", "wind", "solar", "net-load"])

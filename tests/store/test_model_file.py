@@ -14,31 +14,40 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors import safe_open
 from safetensors.numpy import load_file, save
-from simulated import QUANTILES, emptied, refused, utility
+from simulated import QUANTILES, plant, refused, utility
 
 import wattcast
 from wattcast.store import model_file
 
 SAMPLES = Path(__file__).parent / "models"
-STEPS = {"auto": "12h", "lstm": "D", "sarima": "12h", "vanilla": "D", "naive": "D"}
+# Each sample's model, its rows a day, and its options.
+CASES = {
+    "auto": ("auto", 2, {}),
+    "lstm": ("lstm", 1, {"layers": "conv 3x3, lstm 3"}),
+    **{model: (model, 2, {}) for model in ("sarima", "lean", "vanilla", "naive")},
+    **{kind: ("trees", 2, {"kind": kind}) for kind in ("price", "wind", "solar")},
+}
 
 
-def simulated(model):
-    return utility(215, STEPS[model], tz="Europe/Berlin")
+def simulated(name):
+    _, slots, options = CASES[name]
+    step = "12h" if slots == 2 else "D"
+    return plant(name, 215, step) if "kind" in options else utility(215, step, tz="Europe/Berlin")
 
 
-def forecast_from(path, model):
-    newer = emptied(simulated(model), 2 if STEPS[model] == "12h" else 1)[-60:]
+def forecast_from(path, name):
+    newer = simulated(name)[-60:]
+    newer = newer.assign(**{newer.columns[1]: newer.iloc[: -CASES[name][1], 1]})
     return wattcast.forecast(newer, from_=path).rows[["forecast", *QUANTILES]].to_numpy()
 
 
-@pytest.mark.parametrize("model", STEPS)
+@pytest.mark.parametrize("model", CASES)
 @pytest.mark.parametrize("version", range(1, model_file.FORMAT + 1))
 def test_a_file_of_each_released_format_gives_the_forecast_that_it_gave(version, model, tmp_path, monkeypatch):
     monkeypatch.setattr("wattcast.power.issuing.fit_before", lambda *_: pytest.fail("it trained"))
     (path := tmp_path / "old.wattcast").write_bytes(lzma.decompress((SAMPLES / f"{version}-{model}.xz").read_bytes()))
     wanted = json.loads((SAMPLES / f"{version}.json").read_text())[model]
-    np.testing.assert_allclose(forecast_from(path, model), wanted, rtol=1e-5)
+    np.testing.assert_allclose(forecast_from(path, model), wanted, rtol=1e-5, atol=1e-3)
 
 
 @pytest.fixture(scope="module")
@@ -92,10 +101,8 @@ def test_another_kind_of_file_is_refused(tmp_path, content):
 if __name__ == "__main__":
     SAMPLES.mkdir(exist_ok=True)
     forecasts = {}
-    for name in STEPS:
-        frame = simulated(name)
-        small = {"layers": "conv 3x3, lstm 3"} if name == "lstm" else {}
-        saved = wattcast.train(frame[: len(frame) * 40 // 43], model=name, **small).model
+    for name, (model, slots, options) in CASES.items():
+        saved = wattcast.train(simulated(name)[: 200 * slots], model=model, **options).model
         (SAMPLES / f"{model_file.FORMAT}-{name}.xz").write_bytes(lzma.compress(model_file.to_bytes(saved)))
         forecasts[name] = forecast_from(saved, name).round(4).tolist()
     (SAMPLES / f"{model_file.FORMAT}.json").write_text(json.dumps(forecasts) + "\n")

@@ -97,7 +97,7 @@ class Origins:
         return replace(self, shifts=(*self.shifts, *shifts))
 
     def shared(self, key: Hashable, work: Callable[[], Value]) -> Value:
-        """Do once what is the same for every origin and model of a history."""
+        """Do once what is the same for every model of a history."""
         if key not in self._grid.shared:
             self._grid.shared[key] = work()
         return cast(Value, self._grid.shared[key])
@@ -171,6 +171,9 @@ class Origins:
     @cached_property
     def known(self) -> Ints:
         """How many positions of the target had arrived."""
+        return self.shared((self.schedule, self.numbers.tobytes()), self._arrived)
+
+    def _arrived(self) -> Ints:
         times, delay = self._grid.history.times, self.schedule.delay
         if self.step.sub_daily:
             arrived = self.issued - pd.Timedelta(seconds=delay.mean_seconds)

@@ -4,8 +4,6 @@ import math
 
 import numpy as np
 import pandas as pd
-from scipy.fft import dct
-from scipy.special import stdtr
 
 from wattcast.data.history import Floats
 
@@ -18,6 +16,9 @@ def diebold_mariano(differences: Floats, overlap: int = 0) -> tuple[float, float
     `overlap` is how many later forecasts share outcomes with each one. The variance is that of the slowest few
     cosines in the differences, each worth one degree of freedom. Newey-West's rejects up to twice too often.
     """
+    from scipy.fft import dct
+    from scipy.special import stdtr
+
     count = len(differences)
     if count < max(FEWEST_ORIGINS, 2 * overlap + 2):
         return np.nan, np.nan

@@ -9,7 +9,6 @@ from wattcast.models.adaptive import terms
 from wattcast.models.bounds import night
 from wattcast.models.compute import one_blas_thread
 from wattcast.models.panel import Panel
-from wattcast.models.regressions import Design
 from wattcast.models.scales import Scales
 from wattcast.models.terms import CALENDAR, LEVEL, OTHER, WEATHER
 from wattcast.models.thinned import anchor_leads
@@ -58,16 +57,13 @@ def _ordinary(panel: Panel) -> Bools:
 def _effects(origin: Origins, scales: Scales) -> Floats:
     panel = _past(origin, scales)
     design = terms(panel, lags=False)
-    columns, coming = _matrices(design), _matrices(terms(Panel(origin, scales), lags=False))[:, 0]
-    weighted = columns * design.learnable.T[..., None]
-    system = weighted.mT @ columns + np.diag(design.ridge)
-    coefficients = np.linalg.solve(system, weighted.mT @ design.remainder.T[..., None])[..., 0]
-
-    ordinary = _ordinary(panel)
-    usual = np.einsum("lo,loc->lc", ordinary.T / np.maximum(ordinary.sum(axis=0), 1)[:, None], columns)
-    effects, causes = (coming - usual) * coefficients, np.array(design.causes)
-    return np.array([effects[:, causes == cause].sum(axis=1) for cause in (WEATHER, CALENDAR, OTHER)])
-
-
-def _matrices(design: Design) -> Floats:
-    return np.array([design.matrix(index) for index in range(design.target.shape[1])])
+    coming, ordinary = terms(Panel(origin, scales), lags=False), _ordinary(panel)
+    remainder, effects = design.remainder, []
+    for lead, learnable in enumerate(design.learnable.T):
+        columns = design.matrix(lead)
+        learned = columns[learnable]
+        system = learned.T @ learned + np.diag(design.ridge)
+        coefficients = np.linalg.solve(system, remainder[learnable, lead] @ learned)
+        usual = ordinary[:, lead] @ columns / max(ordinary[:, lead].sum(), 1)
+        effects.append((coming.matrix(lead)[0] - usual) * coefficients)
+    return (np.array(design.causes) == [[WEATHER], [CALENDAR], [OTHER]]) @ np.transpose(effects)

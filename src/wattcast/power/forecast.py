@@ -68,7 +68,7 @@ def forecast(
     destinations = Destinations.checked(output, report, *sources, log)
     book = None if log is None else ForecastLog.checked(log, *sources, output, report)
     chronos = options.get("chronos")
-    saved = from_ if from_ is None or isinstance(from_, SavedModel) else load(from_, jobs=jobs, chronos=chronos)
+    saved = from_ if from_ is None or isinstance(from_, SavedModel) else load(from_, chronos=chronos)
     given: dict[str, Any] = {"model": model, "gate": gate, **options}
     given = given if saved is None else with_remembered(saved, given)
     model, gate = given.pop("model"), given.pop("gate", None)

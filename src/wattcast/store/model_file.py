@@ -86,12 +86,13 @@ def to_bytes(model: SavedModel) -> bytes:
     return save(arrays, {"wattcast": json.dumps(about), "model": tree})
 
 
-def load(path: PathName, *, jobs: int | None = None, chronos: str | None = None) -> SavedModel:
+def load(path: PathName, *, chronos: str | None = None) -> SavedModel:
     """Open a model file once, to forecast from it many times: `wattcast.forecast(frame, from_=model)`.
 
     `chronos` allows the pretrained model of that name, if the file needs one.
     """
-    path, compute = Path(path).expanduser(), Compute.of(0, jobs, "cpu")
+    # Catching up is many small steps, which threads would only slow down.
+    path, compute = Path(path).expanduser(), Compute(jobs=1)
     try:
         if not path.is_file() or path.stat().st_size > _MOST_BYTES:
             raise InputError(f"--from {path} is not a file of at most 8 GiB. Give one that `wattcast train` wrote.")
