@@ -71,4 +71,4 @@ def test_records_hold_only_what_json_can():
 def test_a_workbook_leaves_every_kind_of_missing_value_empty():
     rows = pd.DataFrame({"whole": pd.array([7, None], "Int64"), "text": pd.Series([None, "a"], dtype=object)})
     found = pd.read_excel(io.BytesIO(encoded(rows, ".xlsx")), engine="calamine")
-    assert found.fillna("").to_numpy().tolist() == [[7, ""], ["", "a"]]
+    assert found.astype(object).fillna("").to_numpy().tolist() == [[7, ""], ["", "a"]]

@@ -47,8 +47,9 @@ def test_a_backtest_shows_its_scores_and_fits_the_paper(opened, report):
     result = wattcast.backtest(frame.assign(load=frame["load"] - 1100), model="fast", horizon="3d", report=report)
     page = opened()
     assert page.locator("h2").all_inner_texts() == [*TESTED, BASIS]
-    model, mape, mae, *_ = page.locator("tbody tr").first.locator("td").all_inner_texts()
-    assert (model, mape, float(mae)) == ("fast", "n/a", pytest.approx(result.scores["mae"][0], abs=0.01))
+    model, mae, *_ = page.locator("tbody tr").first.locator("td").all_inner_texts()
+    assert (model, float(mae)) == ("fast", pytest.approx(result.scores["mae"][0], abs=0.01))
+    assert "MAPE is undefined" in page.inner_text("main")
     assert "MAPE is undefined" in page.inner_text("section >> nth=0")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.evaluate("document.querySelector('.chart').layout.width") == 680
