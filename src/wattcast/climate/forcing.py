@@ -11,6 +11,7 @@ from wattcast.data.reading.names import is_just, says
 from wattcast.data.reading.options import Names, Source, listed
 from wattcast.data.reading.table import key, quoted, without_unit
 from wattcast.data.reading.yearly import Yearly, read_yearly
+from wattcast.data.sources import each_of
 from wattcast.errors import InputError
 
 HISTORY = "historical"
@@ -44,7 +45,7 @@ class _Path:
 
 def read_forcing(source: Source, columns: Names | None, until: int | None) -> Forcing:
     """A history is used as far as it goes, or to `until`; each scenario takes over from there."""
-    files = [read_yearly(each) for each in (source if isinstance(source, list | tuple) else [source])]
+    files = [read_yearly(each) for each in each_of(source)]
     wanted = listed(columns)
     if unknown := [name for name in wanted if not any(key(name) in map(key, _numeric(file)) for file in files)]:
         choices = quoted(dict.fromkeys(name for file in files for name in _numeric(file)))

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
+from wattcast.data.sources import each_of
 from wattcast.errors import InputError
 
 PathName: TypeAlias = str | os.PathLike[str]
@@ -72,7 +73,6 @@ def checked_path(name: PathName | None, option: str, *sources: object, suffixes:
     if name is None:
         return None
     path = Path(name).expanduser()
-    inputs = [each for source in sources for each in (source if isinstance(source, list | tuple) else [source])]
     if suffixes and path.suffix.lower() not in suffixes:
         raise InputError(
             f"{option} {os.fspath(name)!r} is not a kind of file that can be written. "
@@ -83,7 +83,7 @@ def checked_path(name: PathName | None, option: str, *sources: object, suffixes:
         if not folder.is_dir():
             raise InputError(f"{option} {path}: there is no folder {folder}. Create it, or give another path.")
         if path.exists():
-            if any(_is_same(path, source) for source in inputs):
+            if any(_is_same(path, source) for source in each_of(*sources)):
                 raise InputError(f"{option} {path} would overwrite an input file. Give another name.")
             if not path.is_file() or not os.access(path, os.W_OK):
                 raise InputError(f"{option} {path} is not a file that may be replaced. Give another name.")

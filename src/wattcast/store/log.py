@@ -15,6 +15,7 @@ import pandas as pd
 
 from wattcast.data.history import History
 from wattcast.data.runs import instants
+from wattcast.data.sources import each_of
 from wattcast.errors import InputError
 from wattcast.report.saving import PathName, writing
 from wattcast.store import log_format
@@ -37,9 +38,8 @@ class ForecastLog:
     def checked(cls, name: PathName, *sources: object) -> "ForecastLog":
         """Creates nothing. `sources` are the job's other files: paths, lists of them, or frames."""
         path = Path(name).expanduser()
-        others = [each for source in sources for each in (source if isinstance(source, list | tuple) else [source])]
         real = _real(path)
-        if any(isinstance(each, str | os.PathLike) and _real(each) == real for each in others):
+        if any(isinstance(each, str | os.PathLike) and _real(each) == real for each in each_of(*sources)):
             raise InputError(f"--log {path} is also an input or output of this job. Give the log a file of its own.")
         with writing(path):
             if not real.parent.is_dir():

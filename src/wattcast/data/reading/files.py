@@ -26,6 +26,7 @@ from wattcast.data.reading.formats import from_ghcn, from_json
 from wattcast.data.reading.limits import SHEET_CELL_COST, Allowance, sheet_extent
 from wattcast.data.reading.options import ReadOptions, Source
 from wattcast.data.reading.table import Column, Table, cell_text, column_names, quoted
+from wattcast.data.sources import each_of
 from wattcast.errors import InputError
 
 _PACKED: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -47,7 +48,7 @@ def tables(source: Source, options: ReadOptions, unnamed: str = "load", *, worde
 
     A `worded` file need hold no numbers. Its header cannot be told by its look, and is left among the rows.
     """
-    parts = source if isinstance(source, list | tuple) else [source]
+    parts = each_of(source)
     parts = [p.to_frame(unnamed if p.name is None else p.name) if isinstance(p, pd.Series) else p for p in parts]
     if not parts:
         raise InputError("No file was given. Give a path, '-' for standard input, or a DataFrame.")
