@@ -15,7 +15,8 @@ import wattcast
 from wattcast.errors import InputError
 from wattcast.models.networks import pretrained
 from wattcast.power.saved import with_remembered
-from wattcast.store.model_file import SavedModel, to_bytes
+from wattcast.store.model_file import to_bytes
+from wattcast.store.saved_model import SavedModel
 
 BOLT = "amazon/chronos-bolt-small"
 COLUMNS = ["forecast", *QUANTILES]

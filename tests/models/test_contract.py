@@ -26,7 +26,8 @@ from wattcast.models.contract import Forecast, Static
 from wattcast.models.folds import last_year
 from wattcast.models.networks.tuning import Tuning
 from wattcast.models.registry import MODELS, model_named
-from wattcast.store.model_file import SavedModel, SavedSeries, to_bytes
+from wattcast.store.model_file import to_bytes
+from wattcast.store.saved_model import SavedModel, SavedSeries
 
 pytestmark = pytest.mark.usefixtures("quick_networks")
 every_model = pytest.mark.parametrize("name", list(MODELS))

@@ -5,12 +5,12 @@ from dataclasses import replace
 from wattcast.data.history import RENEWABLES
 from wattcast.errors import InputError
 from wattcast.models.adaptive import Adaptive
+from wattcast.models.blends import load, output, price
 from wattcast.models.by_kind import ByKind
 from wattcast.models.calibrated import Calibrated, WeatherErrors
 from wattcast.models.chronos import Chronos, WithChronos
 from wattcast.models.contract import Model
 from wattcast.models.corrected import Corrected
-from wattcast.models.ensemble import Ensemble, Member
 from wattcast.models.lean import Lean
 from wattcast.models.naive import Naive
 from wattcast.models.networks.tuning import Tuning
@@ -20,31 +20,9 @@ from wattcast.models.thinned import Thinned
 from wattcast.models.trees import Trees
 from wattcast.models.vanilla import Vanilla
 
-_ON_RECENT_LOAD = (Trees(), Adaptive())
-_ON_WEATHER = Corrected(Adaptive(lags=False), persistence=0.9)
-_BILSTM = Recurrent("BiLSTM on recent load", "bilstm 32", by_day=True, needs=180)
-_NETWORK_ON_RECENT_LOAD = Corrected(_BILSTM, persistence=0.3)
-_NETWORK_ON_WEATHER = Corrected(replace(_BILSTM, name="BiLSTM on calendar and weather", lags=False), persistence=0.9)
 
-_LOAD = (
-    Member(0.3, 0.5, _ON_RECENT_LOAD),
-    Member(0.1, 0.5, (_ON_WEATHER,)),
-    Member(0.3, 0.0, (_NETWORK_ON_RECENT_LOAD,)),
-    Member(0.3, 0.0, (_NETWORK_ON_WEATHER,)),
-)
-_FAST_LOAD = (Member(0.65, 0.5, _ON_RECENT_LOAD), Member(0.35, 0.5, (_ON_WEATHER,)))
-_FAST_PRICE = (
-    Member(0.5, 0.5, (Trees(days=1100, rounds=200, rate=0.07), Adaptive())),
-    Member(0.15, 0.15, (Adaptive(keep=0.99),)),  # a market changes with its fuel prices, within months
-    Member(0.05, 0.05, (_ON_WEATHER,)),
-)
-_FAST_OUTPUT = (Member(0.7, 0.7, _ON_RECENT_LOAD),)
-
-
-def _blend(load: tuple[Member, ...], *more: Member) -> Model:
-    """`more` join the fast members for prices and output."""
-    price, output = Ensemble((*_FAST_PRICE, *more)), Ensemble((*_FAST_OUTPUT, *more))
-    return Thinned(ByKind(Ensemble(load), {"price": price, **dict.fromkeys(RENEWABLES, output)}))
+def _by_kind(for_load: Model, for_price: Model, for_output: Model) -> Model:
+    return Thinned(ByKind(for_load, {"price": for_price, **dict.fromkeys(RENEWABLES, for_output)}))
 
 
 RECURRENT = {
@@ -57,8 +35,8 @@ RECURRENT = {
 }
 
 MODELS: dict[str, Model] = {
-    "auto": _blend(_LOAD, Member(0.3, 0.3, (_NETWORK_ON_RECENT_LOAD,))),
-    "fast": _blend(_FAST_LOAD),
+    "auto": _by_kind(load.AUTO, price.AUTO, output.AUTO),
+    "fast": _by_kind(load.FAST, price.FAST, output.FAST),
     "lean": Thinned(Lean()),
     "naive": Naive(),
     "vanilla": Vanilla(),

@@ -34,7 +34,8 @@ from wattcast.power.series_results import SeriesForecast
 from wattcast.power.track_record import with_track_records
 from wattcast.report.saving import Destinations, PathName
 from wattcast.store.log import Entry, ForecastLog
-from wattcast.store.model_file import SavedModel, load
+from wattcast.store.model_file import load
+from wattcast.store.saved_model import SavedModel
 
 
 def forecast(

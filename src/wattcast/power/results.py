@@ -19,7 +19,8 @@ from wattcast.power.series_results import SeriesBacktest, SeriesForecast, Series
 from wattcast.report.export import records
 from wattcast.report.parts import Line, Page, Text
 from wattcast.report.result import Result
-from wattcast.store.model_file import FORMAT, SavedModel
+from wattcast.store.model_file import FORMAT
+from wattcast.store.saved_model import SavedModel
 
 Part = TypeVar("Part", bound=SeriesResult)
 

@@ -25,7 +25,7 @@ from wattcast.models.registry import PRETRAINED
 from wattcast.power import live
 from wattcast.power.fleet.work import Fleet
 from wattcast.power.options import AnyNetworkOptions
-from wattcast.store.model_file import SavedModel, SavedSeries
+from wattcast.store.saved_model import SavedModel, SavedSeries
 
 # These say how a file is laid out. A path, a key or an address is never kept.
 _LAYOUT = ("time", "target", "id", "file_tz", "stamps", "dates", "decimal", "encoding", "sheet")

@@ -24,7 +24,8 @@ from wattcast.power.results import TrainResult
 from wattcast.power.saved import remembered
 from wattcast.power.series_results import SeriesResult
 from wattcast.report.saving import Destinations, PathName, checked_path, save
-from wattcast.store.model_file import SavedModel, SavedSeries, to_bytes
+from wattcast.store.model_file import to_bytes
+from wattcast.store.saved_model import SavedModel, SavedSeries
 
 _OTHER_FILES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xls", ".html", ".toml", ".db", ".sqlite")
 

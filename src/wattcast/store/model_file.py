@@ -2,81 +2,22 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from wattcast.data.history import History, Input, Runs
-from wattcast.data.origins import Schedule
-from wattcast.data.step import Step
 from wattcast.errors import InputError
-from wattcast.models.adaptive import FittedAdaptive
-from wattcast.models.arima import Arima, Order
-from wattcast.models.calibrated import Distribution, FittedCalibrated
-from wattcast.models.chronos import FittedChronos
 from wattcast.models.compute import Compute
-from wattcast.models.contract import Forecast, LeftOut
-from wattcast.models.corrected import FittedCorrected
-from wattcast.models.day_encoder import DayEncoder
-from wattcast.models.ensemble import FittedEnsemble
-from wattcast.models.folds import Folds
-from wattcast.models.lean import FittedLean
-from wattcast.models.naive import FittedNaive
-from wattcast.models.networks.settings import Layer, Network, Training
-from wattcast.models.networks.trained import Curves, TrainedNetwork
-from wattcast.models.recurrent import FittedRecurrent
-from wattcast.models.recursive import Moments
-from wattcast.models.regressions import Regressions
-from wattcast.models.resource import Resource
-from wattcast.models.ridge import Ridge
-from wattcast.models.sarima import FittedSarima
-from wattcast.models.scales import Mixture, Scales, Transform
-from wattcast.models.thinned import FittedThinned
-from wattcast.models.trees import FittedTrees, Grove
-from wattcast.models.vanilla import FittedVanilla
-from wattcast.models.weather_error import WeatherError
-from wattcast.models.window_encoder import WindowEncoder
-from wattcast.models.window_networks import OverRidge, WindowNetworks
 from wattcast.report.saving import PathName
 from wattcast.store.encoding import Arrays, decode, encode
 from wattcast.store.named_weights import check_named
+from wattcast.store.saved_model import CLASSES, SavedModel
 
 FORMAT = 1
 
 _MOST_BYTES = 8 * 2**30
-
-
-@dataclass(frozen=True, repr=False)
-class SavedSeries:
-    """The history is kept too, so that a day's new rows are enough to forecast from."""
-
-    history: History
-    schedule: Schedule
-    fitted: FittedCalibrated
-
-
-@dataclass(frozen=True)
-class SavedModel:
-    """`options` are those that it was trained with: the gate and delay, the network's, and those for reading."""
-
-    model: str
-    options: dict[str, Any]
-    series: tuple[SavedSeries, ...]
-
-
-# These classes' names and fields are the format, and so are the inputs that they compute from a history.
-# A change to any of them needs a new FORMAT, and a migration that keeps the older files' tests passing.
-_CLASSES = (
-    *(SavedModel, SavedSeries, History, Input, Runs, Step, Schedule, Forecast, Distribution, LeftOut),
-    *(FittedCalibrated, WeatherError, FittedThinned, FittedEnsemble, FittedCorrected, Scales, Mixture, Transform),
-    *(FittedAdaptive, Regressions, Moments, FittedTrees, Grove, Folds, FittedNaive, FittedVanilla, FittedLean),
-    *(FittedSarima, Arima, Order, FittedRecurrent, DayEncoder, WindowEncoder, WindowNetworks, OverRidge, Ridge),
-    *(TrainedNetwork, Network, Layer, Training, Curves, FittedChronos, Resource),
-)
 
 
 def to_bytes(model: SavedModel) -> bytes:
@@ -106,7 +47,7 @@ def load(path: PathName, *, chronos: str | None = None) -> SavedModel:
                 )
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         if about["format"] == FORMAT and about["sha256"] == _digest(metadata["model"], arrays):
-            model = decode(json.loads(metadata["model"]), arrays, _CLASSES, compute)
+            model = decode(json.loads(metadata["model"]), arrays, CLASSES, compute)
             if isinstance(model, SavedModel):
                 check_named(path, metadata["model"], model.model, model.options, chronos and str(chronos))
                 return model

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from wattcast.data.history import History
 from wattcast.models.calibrated import Calibrated
 from wattcast.models.registry import model_named
-from wattcast.store.model_file import SavedModel
+from wattcast.store.saved_model import SavedModel
 
 LARGE = 100
 

@@ -20,7 +20,7 @@ from wattcast.models.compute import Compute
 from wattcast.power import live, notes
 from wattcast.power.fleet.work import Fleet
 from wattcast.report.wording import counted, percent
-from wattcast.store.model_file import SavedModel, SavedSeries
+from wattcast.store.saved_model import SavedModel, SavedSeries
 
 _WORTH_SAYING, _TOO_FAR = 0.001, 0.005
 _RECENT_DAYS, _FEWEST_RECENT_ROWS = 28, 12

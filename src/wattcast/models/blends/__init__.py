@@ -1,0 +1,1 @@
+"""The members of `fast` and `auto`, for each kind of series."""
