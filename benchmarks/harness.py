@@ -3,15 +3,21 @@
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import holidays
 import pandas as pd
+import psutil
 from peers.environments import interpreter
 
 from wattcast.evaluation import scores
@@ -31,6 +37,14 @@ PEERS = {
     "NeuralForecast LSTM": ("torch", "run_neuralforecast.py", "lstm"),
     "Chronos-2": ("torch", "run_chronos.py", "chronos-2"),
 }
+
+_SECONDS_PER_SAMPLE, _SAMPLES_PER_CENSUS = 0.01, 20
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
 
 
 @dataclass(frozen=True)
@@ -63,18 +77,62 @@ def run_in_process(model: str, data: Path, country: str) -> Run:
 def _run(command: list[str | Path]) -> Run:
     """The command's last argument is the file that it writes its rows to."""
     with tempfile.TemporaryDirectory() as folder:
-        rows, printed, logged = (Path(folder, name) for name in ("rows.csv", "stdout", "stderr"))
-        started = time.perf_counter()
-        with printed.open("w") as stdout, logged.open("w") as stderr:
-            process = subprocess.Popen([*command, rows], stdout=stdout, stderr=stderr)
-            _, status, usage = os.wait4(process.pid, 0)
-        elapsed = time.perf_counter() - started
-        if status:
-            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{logged.read_text()[-2000:]}")
-        last_line = printed.read_text().splitlines()[-1]
+        cost, printed = watched([*command, rows := Path(folder, "rows.csv")])
+        last_line = printed.splitlines()[-1]
         seconds = json.loads(last_line)["seconds"] if last_line.startswith('{"seconds"') else float("nan")
-        peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Run(pd.read_csv(rows, parse_dates=["time"]), seconds, elapsed, peak_bytes / 1e6)
+        return Run(pd.read_csv(rows, parse_dates=["time"]), seconds, cost.seconds, cost.megabytes)
+
+
+def watched(command: Sequence[object], allowed: Container[int] = (0,)) -> tuple[Cost, str]:
+    """What a whole process costs, and what it prints. `allowed` are its exit codes."""
+    words, started = list(map(str, command)), time.perf_counter()
+    process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    with memory_of(process.pid) as megabytes:
+        printed, logged = process.communicate()
+        seconds = time.perf_counter() - started
+    if process.returncode not in allowed:
+        raise SystemExit(f"{' '.join(words)} failed:\n{logged[-2000:]}")
+    return Cost(seconds, max(megabytes)), printed
+
+
+@contextmanager
+def memory_of(pid: int) -> Iterator[list[float]]:
+    """Samples of the megabytes resident in a process and all its workers.
+
+    The system's own peak would leave the workers out, and on Linux it starts from that of the process that asks.
+    """
+    samples, done, root = [0.0], threading.Event(), psutil.Process(pid)
+
+    def sample() -> None:
+        family = [root]
+        for turn in count(1):
+            with suppress(psutil.Error):
+                if turn % _SAMPLES_PER_CENSUS == 1:
+                    family = [root, *root.children(recursive=True)]
+                samples.append(sum(each.memory_info().rss for each in family) / 1e6)
+            if done.wait(_SECONDS_PER_SAMPLE):
+                return
+
+    (sampler := threading.Thread(target=sample)).start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        sampler.join()
+
+
+@contextmanager
+def serving() -> Iterator[tuple[str, int]]:
+    """The address and process of a new `wattcast serve`, on loopback and in an empty folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "wattcast", "serve", "--port", "0", "--folder", folder]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+            try:
+                address = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
+                threading.Thread(target=sys.stderr.writelines, args=[server.stderr], daemon=True).start()
+                yield address, server.pid
+            finally:
+                server.terminate()
 
 
 def score(rows: pd.DataFrame, data: Path, country: str) -> dict[str, float]:

@@ -1,10 +1,6 @@
 """How quickly the server answers clients that poll while two jobs run: python benchmarks/serving.py DATA"""
 
 import argparse
-import re
-import subprocess
-import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
@@ -13,7 +9,7 @@ from pathlib import Path
 import httpx
 import numpy as np
 import pandas as pd
-from harness import machine, markdown, progress
+from harness import machine, markdown, progress, serving
 
 CLIENTS, SECONDS = 20, 20
 # Seconds between a client's requests. The app's own pages wait 0.15 s at first, and 0.7 s later.
@@ -24,14 +20,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds benchmark/isone.csv")
     load = parser.parse_args().data / "benchmark" / "isone.csv"
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "wattcast", "serve", "--port", "0", "--folder", folder]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-            try:
-                address = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
-                rows = measure(address, load)
-            finally:
-                server.terminate()
+    with serving() as (address, _):
+        rows = measure(address, load)
     print(f"{markdown(pd.DataFrame(rows))}\n\n{machine()}")
 
 
