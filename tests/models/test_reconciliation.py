@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wattcast.models.reconciliation import reconcile, shrinkage
+from wattcast.models.reconciliation import _minimum_trace, reconcile, shrinkage
 
 SUMS = {3: [0, 1], 4: [3, 2]}
 SUMMING = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 1, 1]])
+GAPS = np.array([[-1, -1, 0, 1, 0], [0, 0, -1, -1, 1]]).T
 WIDE = np.full((6, 5), -1e6), np.full((6, 5), 1e6)
 
 
@@ -28,7 +29,24 @@ def test_it_equals_the_published_formula(seed):
     share = (products.var(axis=0, ddof=1) / count)[apart].sum() / (products.mean(axis=0) ** 2)[apart].sum()
     inverse = np.linalg.inv(np.where(apart, (1 - share) * sample, sample))
     expected = SUMMING @ np.linalg.solve(SUMMING.T @ inverse @ SUMMING, SUMMING.T @ inverse @ forecasts.T)
-    np.testing.assert_allclose(reconcile(forecasts, WIDE, SUMS, errors), expected.T)
+    np.testing.assert_allclose(forecasts - forecasts @ GAPS @ _minimum_trace(GAPS, errors, np.ones(5)), expected.T)
+
+
+def test_a_move_that_lowers_squared_errors_and_not_absolute_ones_is_not_made():
+    random = np.random.default_rng(0)
+    errors = random.normal(size=(200, 4, 3)) @ SUMMING.T
+    errors[..., 3:] += random.normal(0, 3, (200, 4, 2))
+    errors[:2, :, 0] += 60  # two outages of the first zone, which its totals' forecasts happened to catch
+    forecasts = errors_and_forecasts(0)[1]
+    assert np.abs(forecasts @ GAPS @ _minimum_trace(GAPS, errors, np.ones(5)))[:, 0].min() > 0.5
+    np.testing.assert_array_equal(reconcile(forecasts, WIDE, SUMS, errors)[:, 0], forecasts[:, 0])
+
+
+def test_a_good_forecast_of_the_total_is_kept_though_no_one_meter_gains_clearly():
+    random = np.random.default_rng(0)
+    errors, forecasts = random.normal(size=(40, 4, 201)), np.append(np.zeros(200), 10)[None]
+    found = reconcile(forecasts, (forecasts - 50, forecasts + 50), {200: range(200)}, errors)
+    assert found[0, -1] == pytest.approx(10, abs=0.5)
 
 
 def test_repeating_a_days_error_is_no_more_evidence():

@@ -1,4 +1,8 @@
-"""Making forecasts add up, by minimum trace with a shrunk covariance (Wickramasuriya, Athanasopoulos, Hyndman 2019)."""
+"""Making forecasts add up, by minimum trace with a shrunk covariance (Wickramasuriya, Athanasopoulos, Hyndman 2019).
+
+That minimises squared error, and its weights are estimates. So a series takes only the share of its move that has
+clearly lowered absolute errors before.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +17,8 @@ _DAYS, _FEWEST_DAYS_KEPT = 365, 30
 _MOST_ERRORS = 2_000_000
 _FEWEST_DAYS = 5
 _MOST_TURNS = 4
+_SHARES = np.linspace(0, 1, 5)
+_STANDARD_ERRORS = 1.5
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,7 @@ def known_errors(series: Sequence[Errors], day: int) -> Floats:
 def reconcile(
     forecasts: Floats, bounds: tuple[Floats, Floats], sums: Mapping[int, Sequence[int]], errors: Floats
 ) -> Floats:
-    """The `[time, series]` forecasts nearest to these in which each of `sums` equals its members.
+    """`[time, series]` forecasts near these, in which each of `sums` equals its members.
 
     `errors` are `[day, sample, series]`, and `sums` lists lower totals first. A series that is no total stays
     within its `bounds`, which also stand in for its errors until it has some.
@@ -69,19 +75,45 @@ def reconcile(
     >>> reconcile(np.array([[1.0, 2, 6]]), bounds, {2: [0, 1]}, np.full((1, 1, 3), np.nan))
     array([[2., 3., 5.]])
     """
-    gaps = np.zeros((len(sums), forecasts.shape[1]))
-    for row, (total, members) in enumerate(sums.items()):
-        gaps[row, total], gaps[row, members] = 1, -1
+    gaps = np.zeros((forecasts.shape[1], len(sums)))
+    for column, (total, members) in enumerate(sums.items()):
+        gaps[total, column], gaps[members, column] = 1, -1
     # The bounds are a 90% range, which is 3.3 deviations wide.
-    spread = _covariance_times(gaps.T, errors, (bounds[1] - bounds[0]).mean(axis=0) / 3.3)
-    system = gaps @ spread
+    weights = _minimum_trace(gaps, errors, (bounds[1] - bounds[0]).mean(axis=0) / 3.3)
+    shares = _earned_shares(errors, errors @ gaps @ weights, sums)
+    return _summed(np.clip(forecasts - forecasts @ gaps @ weights * shares, *bounds), sums)
+
+
+def _summed(values: Floats, sums: Mapping[int, Sequence[int]]) -> Floats:
+    for total, members in sums.items():
+        values[..., total] = values[..., members].sum(axis=-1)
+    return values
+
+
+def _minimum_trace(gaps: Floats, errors: Floats, fallback: Floats) -> Floats:
+    """`[gap, series]`: how much of each total's gap to its members each series gives up."""
+    spread = _covariance_times(gaps, errors, fallback)
+    system = gaps.T @ spread
     # Scaled, or a small region's sum would pass for rounding error beside a large one's.
     size = np.sqrt(np.where(system.diagonal() > 0, system.diagonal(), 1))
-    inverse = np.linalg.pinv(system / np.outer(size, size), hermitian=True) / np.outer(size, size)
-    coherent = np.clip(forecasts - forecasts @ gaps.T @ inverse @ spread.T, *bounds)
-    for total, members in sums.items():
-        coherent[:, total] = coherent[:, members].sum(axis=1)
-    return coherent
+    return np.linalg.pinv(system / np.outer(size, size), hermitian=True) / np.outer(size, size) @ spread.T
+
+
+def _earned_shares(errors: Floats, moves: Floats, sums: Mapping[int, Sequence[int]]) -> Floats:
+    """For each series, the share of its past moves that most surely helped it, or a total above it if that is more.
+
+    With too few days on which every series has an error, it is the whole.
+    """
+    whole = np.isfinite(moves).all(axis=-1, keepdims=True)
+    if (days := whole.any(axis=(1, 2))).sum() < _FEWEST_DAYS:
+        return np.ones(errors.shape[-1])
+    errors, moves = (_summed(np.where(whole, each, 0)[days], sums) for each in (errors, moves))
+    misses = np.array([np.abs(errors - share * moves).sum(axis=1) for share in _SHARES])
+    gains = misses[0] - misses
+    shares: Floats = _SHARES[(gains.mean(axis=1) - _STANDARD_ERRORS * gains.std(axis=1) / days.sum() ** 0.5).argmax(0)]
+    for total, members in reversed(list(sums.items())):
+        shares[members] = np.maximum(shares[members], shares[total])
+    return shares
 
 
 def _covariance_times(matrix: Floats, errors: Floats, fallback: Floats) -> Floats:
