@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from wattcast.evaluation.unit_roots import dickey_fuller
 from wattcast.models.annual.energy_balance import EnergyBalance, response
+from wattcast.models.annual.extrapolation import Extrapolation
 from wattcast.models.annual.fuel_growth import fading
 from wattcast.models.annual.fuel_mix import FUELS, FuelMix
 from wattcast.models.annual.growth_rates import GrowthBiLstm, GrowthSarima, growth_of
 from wattcast.models.annual.lines import Drift, Trend
-from wattcast.models.annual.structural import Extrapolation
 from wattcast.models.annual.tier_classifier import TierClassifier
 from wattcast.models.annual.tiers import Tiers
 from wattcast.models.compute import Compute

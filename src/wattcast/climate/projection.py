@@ -18,9 +18,9 @@ from wattcast.data.reading.yearly import YearlyOptions, read_annual_temperature
 from wattcast.errors import InputError
 from wattcast.evaluation.hindcasts import FEWEST_YEARS, hindcast, plan_hindcasts
 from wattcast.models.annual.contract import Projection, Projector
+from wattcast.models.annual.extrapolation import Extrapolation
 from wattcast.models.annual.growth_rates import GrowthBiLstm, GrowthSarima, positive_levels
 from wattcast.models.annual.lines import Drift, Trend
-from wattcast.models.annual.structural import Extrapolation
 from wattcast.models.compute import Compute
 from wattcast.report.saving import Destinations, PathName
 from wattcast.report.wording import counted

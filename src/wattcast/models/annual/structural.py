@@ -11,7 +11,6 @@ import numpy as np
 
 from wattcast.data.history import Floats
 from wattcast.models.annual.contract import Projection, scatter
-from wattcast.models.compute import Compute
 
 # The state is the level, its slope, the weather and the multiple.
 _LEVEL, _SLOPE, _MULTIPLE = 0, 1, 3
@@ -98,20 +97,6 @@ class Structural:
         means = state @ loading
         mean = float(means @ self.weights)
         return mean, float(np.sqrt((covariance @ loading @ loading + (means - mean) ** 2) @ self.weights))
-
-
-@dataclass(frozen=True)
-class Extrapolation:
-    """A trend that gathered pace through the record, as warming has, carried on at the pace that it has reached."""
-
-    quickening: float = 0.015
-    level_steps: tuple[float, ...] = (0.1, 0.2, 0.4)
-    slope_steps: tuple[float, ...] = (0.002, 0.005, 0.015)
-
-    def project(self, series: Floats, years: int, compute: Compute) -> Projection:
-        past = np.expm1(self.quickening * np.arange(1 - len(series), 1)) / self.quickening
-        fitted = Structural.fit(series, past, (0, scatter(series) / 2), self.level_steps, self.slope_steps)
-        return fitted.ahead(np.arange(1.0, years + 1)).projection
 
 
 def _diagonal(*entries: Floats | float) -> Floats:
