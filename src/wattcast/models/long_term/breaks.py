@@ -9,7 +9,7 @@ from wattcast.models.long_term.level import TYPICAL, Kernel, Months, noise_of
 from wattcast.models.long_term.response import robust_spread
 
 _LONGEST_PASSING, _LONGEST_UNFINISHED, _SHORTEST_RISE = 18, 12, 3
-_LEAST_SIZE = 0.025
+_LEAST_SIZE = 0.05
 _FEWEST_MONTHS, _FEWEST_LEFT = 18, 14
 _MOST_BREAKS = 8
 
@@ -64,13 +64,13 @@ def _evidence_needed(rare: Bools, recovering: Bools, length: Ints, to_end: Bools
 
     A wandering level makes long stretches by itself, above all at the end, where nothing shows a return.
     """
-    usual = np.select([rare, recovering], [5.0, 2.2], 3.3)
+    usual = np.select([rare, recovering], [5.0, 2.2], 4.0)
     return usual + 0.1 * np.maximum(length - 6, 0) + 1.2 * (to_end & ~recovering & (length > 3))
 
 
 def _stretches(values: Floats, months: Months) -> tuple[Floats, Floats]:
     """`[first, last]`: how far each stretch lies from what the other months imply, and in how many deviations."""
-    values, kernel = values - np.median(values), Kernel(months, 1)
+    values, kernel = values - np.median(values), Kernel(months)
     whiten = np.linalg.inv(np.linalg.cholesky(kernel(TYPICAL, noise_of(values, kernel))))
     surprises = whiten @ values
     running = np.pad(whiten.cumsum(axis=1), ((0, 0), (1, 0)))

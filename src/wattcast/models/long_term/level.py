@@ -4,8 +4,8 @@ It is the sum of steady growth, growth that changes, a wandering level, a slowly
 A short history cannot say how much there is of each, so every mix counts, by how well it explains the past.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -20,25 +20,47 @@ _GROWTH_LASTS = 3.0
 _USUAL_NOISE, _LEAST_NOISE = 0.02, 1e-4
 _TEMPER = 0.4  # no mix is the true one, so the evidence for each counts for less
 _DOUBT = 1.2
+# As multiples of the noise: how far growth and the season wander in a year, and the season's steady change.
+_BEND, _SEASON, _SEASON_TREND = 0.3, 0.35, 0.08
+_MEMORY = 0.45  # how much of a month's noise the next keeps
 _UNSEEN_BEND, _UNSEEN_WANDER = 0.007, 0.015
 
 
-class Mix(NamedTuple):
-    """Standard deviations over a year: `growth` as a share, the others as multiples of the noise.
+class Growth(NamedTuple):
+    """A kind of steady growth: how common it is, and its mean and standard deviation as shares a year."""
 
-    `memory` is how much of a month's noise the next keeps; `pattern` is what smooth waves miss of the season.
+    chance: float
+    usual: float
+    spread: float
+
+
+class Mix(NamedTuple):
+    """The level wanders in a year by `economy`, a share, and by `wander`, a multiple of the noise.
+
+    `pattern`, another multiple, is what smooth waves miss of the season.
     """
 
-    growth: float
-    bend: float
+    growth: Growth
+    economy: float
     wander: float
-    season: float
-    memory: float
     pattern: float
 
 
-TYPICAL = Mix(0.04, 0.3, 0.4, 0.3, 0.4, 1.5)
-_MIXES = [Mix(*each) for each in product((0.007, 0.04), (0.2,), (0.25, 0.6, 1.5), (0.25, 0.6), (0.3, 0.65), (0.6, 1.8))]
+class Prior(NamedTuple):
+    """What is expected of a series before any of it is seen. `liveliness` scales the changes that are shares."""
+
+    growths: tuple[Growth, ...]
+    liveliness: float
+
+    @property
+    def mixes(self) -> list[Mix]:
+        return [Mix(*each) for each in product(self.growths, (0, 0.02 * self.liveliness), (0.25, 1.2), (0.6, 1.8))]
+
+
+# Most grids are mature, some grow fast, and few shrink for long.
+OF_LOAD = Prior((Growth(0.5, 0, 0.005), Growth(0.25, 0.04, 0.025), Growth(0.25, 0, 0.04)), 1)
+OF_PEAK_HEIGHT = Prior((Growth(0.5, 0, 0.001), Growth(0.5, 0, 0.006)), 0.15)
+TYPICAL = Mix(Growth(1, 0, 0.04), 0, 0.4, 1.5)
 
 
 @dataclass(frozen=True)
@@ -61,60 +83,41 @@ class Months:
         return Months(*(np.concatenate(pair) for pair in zip(vars(self).values(), vars(later).values(), strict=True)))
 
 
-class _Patterns(NamedTuple):
-    apart: Ints
-    free: Floats
-    growth: Floats
-    bend: Floats
-    wander: Floats
-    season: Floats
-    pattern: Floats
-
-
-@dataclass(frozen=True)
 class Kernel:
-    """Covariances between months. `liveliness` scales what is expected of growth before any is seen."""
+    """Covariances between months."""
 
-    months: Months
-    liveliness: float
-
-    def __call__(self, mix: Mix, noise: float) -> Floats:
-        apart, free, growth, bend, wander, season, pattern = self._parts
-        passing = (mix.memory ** np.arange(apart.max() + 1))[apart] + np.diag(self.months.noisiness)
-        changing = (
-            passing + mix.pattern**2 * pattern + mix.bend**2 * bend + mix.wander**2 * wander + mix.season**2 * season
-        )
-        return free + mix.growth**2 * growth + noise**2 * changing
-
-    @property
-    def unseen(self) -> Floats:
-        """The level and its growth can turn in ways that the history never did."""
-        return self.liveliness**2 * (_UNSEEN_BEND**2 * self._parts.bend + _UNSEEN_WANDER**2 * self._parts.wander)
-
-    @cached_property
-    def _parts(self) -> _Patterns:
-        months = self.months
+    def __init__(self, months: Months) -> None:
+        at, years = months.trend_at, months.numbers / 12
         apart = np.abs(np.subtract.outer(months.numbers, months.numbers))
         cycles = np.cos(np.outer(np.arange(12), np.arange(1, 7)) * np.pi / 6)
-        fading = 1 / np.arange(1, 7)
-
-        def walk(years: Floats) -> Floats:
-            return (np.add.outer(np.abs(years), np.abs(years)) - np.abs(np.subtract.outer(years, years))) / 2
-
-        def drift(years: Floats) -> Floats:
-            spans = np.abs(years) / _GROWTH_LASTS
-            return _GROWTH_LASTS**2 * (spans + np.expm1(-spans))
-
-        at = months.trend_at
-        return _Patterns(
-            apart,
-            (1 + cycles[:, :_FREE_WAVES].sum(axis=1))[apart % 12] + months.effects @ months.effects.T,
-            self.liveliness**2 * np.outer(at, at),
-            np.add.outer(drift(at), drift(at)) - drift(np.subtract.outer(at, at)),
-            walk(at),
-            walk(months.numbers / 12) * (cycles @ fading / fading.sum())[apart % 12],
-            cycles[:, _FREE_WAVES:].mean(axis=1)[apart % 12],
+        season = np.average(cycles, axis=1, weights=1 / np.arange(1, 7) ** 2)[apart % 12]
+        self.free = (1 + cycles[:, :_FREE_WAVES].sum(axis=1))[apart % 12] + months.effects @ months.effects.T
+        self.growth, self.bend, self.wander = np.outer(at, at), _between(_drift, at), _between(_walk, at)
+        self.pattern = cycles[:, _FREE_WAVES:].mean(axis=1)[apart % 12]
+        self.always = (
+            _MEMORY**apart
+            + np.diag(months.noisiness)
+            + _BEND**2 * self.bend
+            + season * (_SEASON**2 * _between(_walk, years) + _SEASON_TREND**2 * np.outer(years, years))
         )
+
+    def __call__(self, mix: Mix, noise: float) -> Floats:
+        noisy = self.always + mix.pattern**2 * self.pattern + mix.wander**2 * self.wander
+        return self.free + mix.growth.spread**2 * self.growth + mix.economy**2 * self.wander + noise**2 * noisy
+
+
+def _between(half_variance: Callable[[Floats], Floats], years: Floats) -> Floats:
+    """Covariances of a process that is zero now, from half the variance of its change over so many years."""
+    from_now = half_variance(np.abs(years))
+    return np.add.outer(from_now, from_now) - half_variance(np.abs(np.subtract.outer(years, years)))
+
+
+def _walk(years: Floats) -> Floats:
+    return years / 2
+
+
+def _drift(years: Floats) -> Floats:
+    return _GROWTH_LASTS * (years + _GROWTH_LASTS * np.expm1(-years / _GROWTH_LASTS))
 
 
 def noise_of(values: Floats, kernel: Kernel) -> float:
@@ -143,28 +146,30 @@ class Belief:
         return shocks @ (axes * np.sqrt(np.maximum(variances, 0)) @ axes.T)
 
 
-def forecast_level(values: Floats, past: Months, future: Months, liveliness: float) -> tuple[Belief, Belief]:
+def forecast_level(values: Floats, past: Months, future: Months, prior: Prior) -> tuple[Belief, Belief]:
     """The coming months as expected, and as they would be if the trend and the drivers stood still from now."""
     count, offset = len(values), values.mean()
-    values, past_kernel = values - offset, Kernel(past, liveliness)
+    values, past_kernel = values - offset, Kernel(past)
     noise = noise_of(values, past_kernel)
     fits, scores = [], []
-    for mix in _MIXES:
+    for mix in prior.mixes:
         lower = np.linalg.cholesky(past_kernel(mix, noise))
-        surprises = solve_triangular(lower, values, lower=True)
+        surprises = solve_triangular(lower, values - mix.growth.usual * past.trend_at, lower=True)
         fits.append((mix, lower, surprises, scale := _scale(surprises, noise)))
         scores.append(-np.log(lower.diagonal()).sum() - (count - _FREE) / 2 * np.log(scale))
-    weights = np.exp(_TEMPER * (np.array(scores) - max(scores)))
-    likely = np.flatnonzero(weights > 0.03)
+    weights = np.exp(_TEMPER * (np.array(scores) - max(scores))) * [mix.growth.chance for mix in prior.mixes]
+    likely = np.flatnonzero(weights > 0.01 * weights.max())
     weights = weights[likely] / weights[likely].sum()
 
     def belief(months: Months) -> Belief:
-        kernel = Kernel(past.then(months), liveliness)
-        centres, covariance = [], kernel.unseen[count:, count:]
+        kernel = Kernel(past.then(months))
+        # The level and its growth can turn in ways that the history never did.
+        unseen = _UNSEEN_BEND**2 * kernel.bend + _UNSEEN_WANDER**2 * kernel.wander
+        centres, covariance = [], prior.liveliness**2 * unseen[count:, count:]
         for weight, (mix, lower, surprises, scale) in zip(weights, (fits[at] for at in likely), strict=True):
             joint = kernel(mix, noise)
             link = solve_triangular(lower, joint[:count, count:], lower=True)
-            centres.append(surprises @ link)
+            centres.append(surprises @ link + mix.growth.usual * months.trend_at)
             covariance = covariance + _DOUBT**2 * weight * scale * (joint[count:, count:] - link.T @ link)
         centre = weights @ centres
         return Belief(centre + offset, covariance + (centres - centre).T * weights @ (centres - centre))

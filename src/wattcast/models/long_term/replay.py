@@ -14,14 +14,13 @@ from wattcast.models.long_term import sentences
 from wattcast.models.long_term.breaks import Breaks, find_breaks
 from wattcast.models.long_term.case import PATHS, Case, Paths, Projection, too_short
 from wattcast.models.long_term.drivers import driver_terms
-from wattcast.models.long_term.level import Belief, Months, forecast_level
+from wattcast.models.long_term.level import OF_LOAD, OF_PEAK_HEIGHT, Belief, Months, Prior, forecast_level
 from wattcast.models.long_term.parts import Parts, Setting
 from wattcast.models.long_term.sampling import sample_days
 from wattcast.models.long_term.scale import Scale
 
 _FEWEST_MONTHS = 12
 _OWN_NOISE = 0.4  # of a month, beside what it keeps from the last
-_PEAKS_LIVELINESS = 0.15
 _STAYS_DOWN = 0.25
 
 
@@ -62,7 +61,7 @@ def _replay(setting: Setting, random: np.random.Generator, growth: Sequence[floa
         above = np.where(load.wild, np.nan, scale(case.days["peak"].to_numpy()) - values)
         parts.append(Parts.of(above, setting, learned))
         undriven = replace(setting, case=replace(case, drivers=None))
-        height, _ = _level(parts[1], undriven, breaks, left_out, _PEAKS_LIVELINESS)
+        height, _ = _level(parts[1], undriven, breaks, left_out, OF_PEAK_HEIGHT)
         heights = height.centre + height.departures(_shocks(random, len(years)))
     days, weather_years = sample_days(parts, setting, random)
     paths = partial(_paths, days, heights, setting, scale)
@@ -119,12 +118,12 @@ def _past(parts: Parts, setting: Setting) -> tuple[Floats, Months]:
 
 
 def _level(
-    parts: Parts, setting: Setting, breaks: Breaks, left_out: "pd.Index[int]", liveliness: float = 1
+    parts: Parts, setting: Setting, breaks: Breaks, left_out: "pd.Index[int]", prior: Prior = OF_LOAD
 ) -> tuple[Belief, Belief]:
     values, past = _past(parts, setting)
     kept = np.flatnonzero(~np.isin(past.numbers, left_out))
     future, driven = _months(np.arange(len(setting.ahead)), np.ones(len(setting.ahead)), setting)
-    expected, still = forecast_level(values[kept], breaks.stepped(past[kept]), breaks.stepped(future), liveliness)
+    expected, still = forecast_level(values[kept], breaks.stepped(past[kept]), breaks.stepped(future), prior)
     return replace(expected, centre=expected.centre + driven), still
 
 
