@@ -1,5 +1,6 @@
 import inspect
 import json
+import re
 from functools import reduce
 from pathlib import Path
 from typing import get_args
@@ -13,7 +14,7 @@ from typer.testing import CliRunner
 import wattcast
 from wattcast.cli.commands import app
 from wattcast.commands import COMMANDS
-from wattcast.models.registry import MODELS
+from wattcast.models.registry import MODELS, PRETRAINED
 
 FAST = "load.csv --model fast --tz Europe/Berlin"
 
@@ -44,9 +45,9 @@ def test_a_command_has_the_options_of_its_function_and_the_manual_names_them(job
     assert [flag for flag in flags if flag not in manual] == []
 
 
-def test_the_help_names_every_model():
-    text = run("forecast --help").stdout
-    assert [name for name in MODELS if name not in text] == []
+def test_the_models_on_offer_are_those_that_exist():
+    offered = re.search(r"One of: (.*?)\.", run("forecast --help").stdout, re.DOTALL)[1]
+    assert sorted(re.sub(r"\s", "", offered).split(",")) == sorted([*MODELS, *PRETRAINED])
 
 
 def test_forecast_leads_with_the_answer_and_writes_true_instants(load):
@@ -109,7 +110,7 @@ def test_a_report_from_standard_input_has_a_track_record_under_the_same_conditio
         ("-o ./load.csv", "would overwrite an input file"),
         ("--weather weather.csv -o weather.csv", "would overwrite an input file"),
         ("--report out.pdf", "End its name with .html"),
-        ("--report folder.html", "is not a file that may be replaced"),
+        ("--report folder.html", "is not a file that may be written"),
         ("--horizon soon", "is not a duration"),
         ("--target nothing", "nothing"),
         ("--jobs 0", "--jobs 0"),

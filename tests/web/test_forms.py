@@ -32,23 +32,23 @@ def test_a_form_has_each_option_once_and_folds_none_that_is_needed(job):
 
 
 @pytest.mark.parametrize(
-    ("name", "control", "choices"),
+    ("job", "name", "control"),
     [
-        ("payoff", "select", ["future", "call", "put", "swap", "collar"]),
-        ("index", "select", ["hdd", "cdd", "cat"]),
-        ("base", "text", ["65F", "18C"]),
-        ("start", "date", []),
-        ("tick", "number", []),
+        ("weather-price", "payoff", "select"),
+        ("weather-price", "base", "text"),
+        ("weather-price", "start", "date"),
+        ("weather-price", "tick", "number"),
+        ("forecast", "model", "select"),
+        ("backtest", "model", "text"),
     ],
 )
-def test_controls_come_from_the_declarations(name, control, choices):
-    field = Field(name, JOBS["weather-price"].options[name], [])
-    assert (field.control, field.choices) == (control, choices)
+def test_controls_come_from_the_declarations(job, name, control):
+    assert Field(name, JOBS[job].options[name], []).control == control
 
 
-def test_the_models_are_a_list_to_choose_from():
-    field = Field("model", JOBS["forecast"].options["model"], [])
-    assert (field.control, field.choices[:2]) == ("select", ["auto", "fast"])
+@pytest.mark.parametrize("job", ["forecast", "backtest", "study"])
+def test_a_model_that_is_downloaded_says_so(job):
+    assert "chronos downloads" in Field("model", JOBS[job].options["model"], []).help
 
 
 @given(st.text(min_size=1))

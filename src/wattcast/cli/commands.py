@@ -1,5 +1,6 @@
 """The commands. Each calls the Python function of its name with the options that were given."""
 
+import gc
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ import typer
 import wattcast
 from wattcast.cli.config import options_in
 from wattcast.cli.messages import progress, tell
-from wattcast.commands import COMMANDS, call
+from wattcast.commands import COMMANDS, call, function_of
 from wattcast.commands.options import SOURCE, Command, Option
 
 _ALERT, _UNUSABLE_INPUT = 1, 2
@@ -56,8 +57,17 @@ def _refusing() -> Iterator[None]:
         raise typer.Exit(_UNUSABLE_INPUT) from None
 
 
+def _import(job: str) -> None:
+    """Libraries stay for good, so the garbage collector need not search them, while they load or later."""
+    gc.disable()
+    function_of(job)
+    gc.freeze()
+    gc.enable()
+
+
 def _run(job: str, given: dict[str, Any]) -> None:
     as_json = given.pop("json", False)
+    _import(job)
     with _refusing(), progress():
         result = call(job, given)
     if as_json:
@@ -82,7 +92,7 @@ def _parameter(option: Option, **settings: Any) -> Parameter:
         declared = typer.Argument(metavar=option.metavar, help=option.help, callback=_files)
     else:
         flags = filter(None, [option.short, option.flag])
-        declared = typer.Option(*flags, metavar=option.metavar, help=option.help, show_default=False, **settings)
+        declared = typer.Option(*flags, metavar=option.metavar, help=option.full_help, show_default=False, **settings)
     kind: Any = option.kind | None
     default = Parameter.empty if option.required and option != SOURCE else None
     return Parameter(option.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared])

@@ -1,6 +1,6 @@
 """Every command and its options, as data that the command line and the web app are both built from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from operator import attrgetter
 from typing import Any
 
@@ -12,6 +12,11 @@ COMMANDS = tuple(
 )
 
 
+def function_of(name: str) -> Callable[..., Any]:
+    """A command's function. Asking for it imports its libraries."""
+    return attrgetter(name.replace(" ", "."))(wattcast)
+
+
 def call(name: str, given: Mapping[str, Any]) -> Any:
     """Run a command's function. A repeated option means the same as its values with commas between them."""
     paths = {option.name for command in COMMANDS if command.name == name for option in command.options if option.path}
@@ -20,4 +25,4 @@ def call(name: str, given: Mapping[str, Any]) -> Any:
         for option, value in given.items()
         if value not in (None, [])
     }
-    return attrgetter(name.replace(" ", "."))(wattcast)(**arguments)
+    return function_of(name)(**arguments)

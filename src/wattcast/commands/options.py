@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Option:
-    """By its Python name. An option of `kind` `MANY` may be repeated."""
+    """By its Python name. An option of `kind` `MANY` may be repeated. `choices` are all the values that it takes."""
 
     name: str
     metavar: str | None
@@ -14,6 +14,7 @@ class Option:
     kind: Any = str
     short: str | None = None
     required: bool = False
+    choices: tuple[str, ...] = ()
 
     @property
     def flag(self) -> str:
@@ -23,6 +24,13 @@ class Option:
     def path(self) -> bool:
         """Whether it names a file or a folder."""
         return bool(self.metavar and ("FILE" in self.metavar or "FOLDER" in self.metavar))
+
+    @property
+    def full_help(self) -> str:
+        """With its choices, unless its metavar shows them."""
+        if not self.choices or self.metavar == "|".join(self.choices):
+            return self.help
+        return f"{'Any' if self.kind == MANY else 'One'} of: {', '.join(self.choices)}. {self.help}"
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,12 @@ class Command:
 
 MANY = list[str]
 
+
+def choice(name: str, choices: tuple[str, ...], help: str, required: bool = False) -> Option:
+    """An option with so few choices that they can be its metavar."""
+    return Option(name, "|".join(choices), help, required=required, choices=choices)
+
+
 SOURCE = Option(
     "source", "FILE...", "CSV, text, workbook, Parquet, zip or gzip; - for standard input.", MANY, required=True
 )
@@ -44,14 +58,14 @@ READING = (
     Option("time", "COLUMN", "The date or time; then the hour, if it has its own column.", MANY),
     Option("target", "COLUMN", "What to forecast. Several make a series each.", MANY),
     Option("id", "COLUMN", "Tells stacked series apart."),
-    Option("kind", "load|net-load|price|wind|solar", "What the series is. Default: found from the data."),
+    choice("kind", ("load", "net-load", "price", "wind", "solar"), "What the series is. Default: found from the data."),
     Option("site", "LAT,LON", "Where a solar plant is, for the sun's position. Nothing is fetched."),
     Option("tz", "ZONE", "The customers' clock, such as Europe/Berlin."),
     Option("file_tz", "ZONE", "The file's clock where it differs: UTC, +10:00."),
     Option("country", "CODE", "Public holidays, such as DE or AU-NSW."),
-    Option("stamps", "start|end", "Which end of its interval a time marks."),
-    Option("dates", "dmy|mdy|ymd", "The order in 01/02/03."),
-    Option("decimal", ".|,", "The decimal mark."),
+    choice("stamps", ("start", "end"), "Which end of its interval a time marks."),
+    choice("dates", ("dmy", "mdy", "ymd"), "The order in 01/02/03."),
+    choice("decimal", (".", ","), "The decimal mark."),
     Option("encoding", "NAME", "The text encoding."),
     Option("sheet", "NAME", "The sheet of a workbook."),
     Option("step", "DURATION", "Resample first, such as to 1h."),
@@ -73,7 +87,7 @@ WRITING = (
 COMPUTE = (
     Option("seed", "N", "The random seed. Default: 0.", int),
     Option("jobs", "N", "Cores to train on. Default: all.", int),
-    Option("device", "auto|cpu|cuda", "Where networks train. Default: auto."),
+    choice("device", ("auto", "cpu", "cuda"), "Where networks train. Default: auto."),
 )
 
 

@@ -5,7 +5,7 @@ from wattcast.commands.options import COMPUTE, MANY, READING, SOURCE, WRITING, C
 _OUTLOOK = (
     Option("years", "N", "How many years ahead, from 1 to 10.", int, required=True),
     Option("until", "DATE", "The last day that may be seen, temperatures included."),
-    Option("model", "NAME", "One of auto (the default), cnn-bilstm, smoothing or last-year."),
+    Option("model", "NAME", "Default: auto.", choices=("auto", "cnn-bilstm", "smoothing", "last-year")),
     Option("growth", "A,B", "Growth in percent a year, in place of the trend. Several make a scenario each.", MANY),
     Option("drivers", "FILE", "Population, GDP or prices by year, with your projections.", MANY),
     Option("test", "YEARS", "Also backtest on the last so many whole years, such as 4y."),

@@ -1,12 +1,18 @@
 """The commands that forecast load and test its forecasts."""
 
-from wattcast.commands.options import COMPUTE, MANY, READING, SOURCE, WRITING, Command, Option
+from dataclasses import replace
+
+from wattcast.commands.options import COMPUTE, MANY, READING, SOURCE, WRITING, Command, Option, choice
 
 _MODELS = (
-    "auto (the default), fast (no networks), lean (for large fleets), naive, vanilla, adaptive, trees, sarima, "
-    "lstm, gru, bilstm, elman, cnn-lstm, cnn-bilstm, chronos or auto+chronos"
+    *("auto", "fast", "lean", "naive", "vanilla", "adaptive", "trees", "sarima"),
+    *("lstm", "gru", "bilstm", "elman", "cnn-lstm", "cnn-bilstm", "chronos", "auto+chronos"),
 )
-_MODEL = Option("model", "NAME", f"One of {_MODELS}.")
+_DOWNLOAD = "chronos downloads its weights from Hugging Face the first time."
+_MODEL = Option(
+    "model", "NAME", f"Default: auto. fast has no networks; lean is for large fleets. {_DOWNLOAD}", choices=_MODELS
+)
+_SEVERAL_MODELS = replace(_MODEL, metavar="A,B", kind=MANY)
 _SCHEDULE = (
     Option("horizon", "DURATION", "How far ahead: 1d, 36h, or a number of steps."),
     Option("gate", "HH:MM", "Issue each day's forecast at this time on the day before."),
@@ -14,7 +20,7 @@ _SCHEDULE = (
 )
 _TIMING = (
     *_SCHEDULE,
-    Option("weather_error", "typical|none", "Whether the quantiles allow for error in the coming temperature."),
+    choice("weather_error", ("typical", "none"), "Whether the quantiles allow for error in the coming temperature."),
 )
 
 _CLUSTER = Option("cluster", "ADDRESS", "Work on a Dask cluster, such as tcp://10.0.0.5:8786.")
@@ -22,13 +28,13 @@ _CLUSTER = Option("cluster", "ADDRESS", "Work on a Dask cluster, such as tcp://1
 _HIERARCHY = Option("hierarchy", "FILE", "A table of child and parent. Makes zones add up to their totals.")
 
 _NETWORK = (
-    Option("preset", "NAME", "A paper's network: yaprakdal-daily, yaprakdal-hourly or gochhait."),
+    Option("preset", "NAME", "A paper's network.", choices=("yaprakdal-daily", "yaprakdal-hourly", "gochhait")),
     Option("layers", "A,B", "A recurrent model's layers, such as 'lstm 64, dropout 0.2, dense 32'."),
     Option("epochs", "N", "Passes over the training samples.", int),
     Option("batch", "N", "Samples in a batch.", int),
     Option("rate", "X", "The learning rate.", float),
     Option("decay", "X", "The weight decay.", float),
-    Option("schedule", "NAME", "How the rate changes: constant, triangle or tenths."),
+    choice("schedule", ("constant", "triangle", "tenths"), "How the learning rate changes."),
     Option("clip", "X", "The largest norm of a gradient.", float),
     Option("validation", "SHARE", "The newest share of the samples, held out of training.", float),
     Option("patience", "N", "Stop after so many epochs without a better validation loss.", int),
@@ -67,7 +73,7 @@ _TRAIN = (
 )
 
 _BACKTEST = (
-    Option("model", "A,B", f"Any of {_MODELS}.", MANY),
+    _SEVERAL_MODELS,
     Option("test", "DURATION", "The period to test. Default: a year, or a third of a short history."),
     Option("until", "DATE", "The last day of the test."),
     Option("every", "DURATION", "The time between forecasts. Default: a day."),
@@ -79,8 +85,8 @@ _BACKTEST = (
 )
 
 _STUDY = (
-    Option("model", "A,B", "Recurrent models for the grid; any other gets one row. Default: lstm.", MANY),
-    Option("inputs", "A,B", "Of univariate, multivariate and ahead. Default: all that apply.", MANY),
+    replace(_SEVERAL_MODELS, help=f"Default: lstm. Only recurrent ones get the whole grid. {_DOWNLOAD}"),
+    Option("inputs", "A,B", "Default: all that apply.", MANY, choices=("univariate", "multivariate", "ahead")),
     Option("lookbacks", "A,B", "Rows or durations of history to try. Default for daily rows: 7,14,21,28.", MANY),
     Option("hidden", "A,B", "Sizes of the recurrent layers to try.", MANY),
     Option("split", "SHARE", "The first share of the rows, to train on. Default: 0.8.", float),

@@ -2,21 +2,23 @@
 
 from dataclasses import replace
 
-from wattcast.commands.options import COMPUTE, MANY, SOURCE, WRITING, Command, Option, reading
+from wattcast.commands.options import COMPUTE, MANY, SOURCE, WRITING, Command, Option, choice, reading
 
 _Options = tuple[Option, ...]
 
-_MODEL = Option("model", "NAME", "auto (the default), ou or elman.")
+_MODEL = choice("model", ("auto", "ou", "elman"), "Default: auto.")
 _UNTIL = Option("until", "DATE", "The last day to use.")
-_INDEX = Option("index", "hdd|cdd|cat", "Heating or cooling degree days, or cumulative temperature.", required=True)
-_BASE = Option("base", "65F|18C", "The base temperature. Its unit is the index's.")
+_INDEX = choice(
+    "index", ("hdd", "cdd", "cat"), "Heating or cooling degree days, or cumulative temperature.", required=True
+)
+_BASE = Option("base", "65F|18C", "The base temperature, which hdd and cdd need. Its unit is the index's.")
 _TICK = Option("tick", "MONEY", "What an index point is worth. Default: 20.", float)
 _PERIOD = (
     Option("start", "DATE", "The period's first day.", required=True),
     Option("end", "DATE", "Its last day.", required=True),
 )
 _STATION = (
-    Option("unit", "C|F", "The station file's unit, where it does not show."),
+    choice("unit", ("C", "F"), "The station file's unit, where it does not show."),
     Option("station", "NAME", "The one to read, of several in a file."),
 )
 _ON_STATION: _Options = (
@@ -29,7 +31,7 @@ _ON_STATION: _Options = (
 )
 
 _BACKTEST = (
-    Option("model", "A,B", "Any of auto, ou, elman, persistence and climatology. Default: auto,ou.", MANY),
+    Option("model", "A,B", "Default: auto,ou.", MANY, choices=(*_MODEL.choices, "persistence", "climatology")),
     Option("test", "DURATION", "The period of daily forecasts. Default: 5y, or a third of a short history."),
     _UNTIL,
     Option("horizon", "DURATION", "How far ahead. Default: 1d."),
@@ -43,7 +45,7 @@ _PRICE = (
     _INDEX,
     _BASE,
     *_PERIOD,
-    Option("payoff", "NAME", "future, call, put, swap or collar.", required=True),
+    choice("payoff", ("future", "call", "put", "swap", "collar"), "The kind of contract.", required=True),
     Option("strike", "K[,K2]", "In index points. A collar buys a call at K2 and sells a put at K."),
     _TICK,
     Option("cap", "MONEY", "The most that either side pays.", float),

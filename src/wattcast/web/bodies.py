@@ -36,7 +36,7 @@ def help_for(option: Option) -> str:
     """The command line's help, less what only applies there."""
     if option == SOURCE:
         return "Several files are joined by time."
-    return option.help.replace(" May be repeated.", "" if option.path else " Put commas between several.")
+    return option.full_help.replace(" May be repeated.", "" if option.path else " Put commas between several.")
 
 
 def complaint(errors: Sequence[Mapping[str, Any]], job: Job | None) -> str:

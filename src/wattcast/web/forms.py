@@ -30,7 +30,6 @@ _LABELS = {
     "test": "Test period",
     "tz": "Time zone",
 }
-_LISTED = re.compile(r"(?:(?:(?:One|Any) of|Of) )?([a-z+-]+(?:, [a-z+-]+)* (?:or|and) [a-z+-]+)\.")
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,8 @@ class Field:
 
     @property
     def help(self) -> str:
-        return help_for(self.option)
+        """A list to select from shows its own choices."""
+        return self.option.help if self.control == "select" else help_for(self.option)
 
     @property
     def value(self) -> str:
@@ -58,22 +58,15 @@ class Field:
         return metavar.replace("|", " or ") if re.search(r"[-:=|\[]|\.\.|\w\w,", metavar) else ""
 
     @property
-    def choices(self) -> list[str]:
-        """As its metavar or its help lists them."""
-        if "|" in (metavar := self.option.metavar or ""):
-            return [choice for choice in metavar.split("|") if not re.fullmatch("[A-Z]{2,}", choice)]
-        listed = _LISTED.match(re.sub(r" \(.*?\)", "", self.option.help))
-        return re.split(", | or | and ", listed[1]) if listed else []
-
-    @property
     def control(self) -> str:
         option = self.option
         if option.path:
             return "files"
         if option.kind in (bool, int, float):
             return "checkbox" if option.kind is bool else "number"
-        examples_only = option.kind == MANY or re.search(r"\d|[A-Z]{2}", self.shape)  # 65F|18C, never|DURATION
-        return "select" if self.choices and not examples_only else "date" if option.metavar == "DATE" else "text"
+        if option.choices and option.kind != MANY:
+            return "select"
+        return "date" if option.metavar == "DATE" else "text"
 
 
 @dataclass(frozen=True)

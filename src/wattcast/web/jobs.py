@@ -1,22 +1,22 @@
 """The commands that the server offers, and which of their options. What is not let in here does not exist for it."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from wattcast.commands import COMMANDS
-from wattcast.commands.options import READING, Option
+from wattcast.commands.options import READING, Option, choice
 
 INSPECT = "inspect"
 
 _UPLOADS = ("source", "weather", "exposure", "forcing", "drivers", "forecast", "hierarchy")
 # Sorts of value that can only be text or a number. A new sort, which might be a path or an address, stays out.
-_PLAIN = re.compile(
-    r"A,B|CODE|COLUMN|DATE|DURATION|HH:MM|K\[,K2\]|MONEY|MONTHS|N|NAME|RATE|SHARE|START\.\.END|UNIT|X|YEARS?|YEAR-YEAR"
-    r"|ZONE|(COLUMN|FUEL)=(COLUMN|\+?N%?)|[\d,]+|(never\|DURATION)|([a-z.,-]+|\d*[CFK])(\|([a-z.,-]+|\d*[CFK]))+"
-)
+_PLAIN = {
+    *("N", "X", "MONEY", "RATE", "SHARE", "K[,K2]", "65F|18C", "A,B", "NAME", "CODE", "UNIT", "ZONE"),
+    *("DATE", "DURATION", "never|DURATION", "HH:MM", "MONTHS", "11,12,1", "START..END", "YEAR", "YEARS", "YEAR-YEAR"),
+    *("COLUMN", "COLUMN=+N", "FUEL=COLUMN", "FUEL=N%"),
+}
 _PLAIN_BY_NAME = ("site",)  # `location` has the same sort of value, and fetches
 _SERVERS_OWN = ("json", "jobs")
 _ABOUT_READING = {"source", "station", "unit", *(option.name for option in READING)}
@@ -69,7 +69,7 @@ class Job:
         """By the names that the API uses."""
         if self.name != INSPECT:
             return _offered(self.command)
-        holds = Option("holds", "|".join(KINDS), "What the file holds. Default: what its columns' names suggest.")
+        holds = choice("holds", tuple(KINDS), "What the file holds. Default: what its columns' names suggest.")
         of_any_kind = {name: option for kind in reversed(KINDS.values()) for name, option in kind.options.items()}
         return {"holds": holds, **KINDS["load"].options, **of_any_kind}
 
@@ -89,7 +89,7 @@ def _offered(command: str) -> dict[str, Option]:
 def _is_offered(option: Option) -> bool:
     if option.path:
         return option.name in _UPLOADS
-    plain = option.metavar is None or option.name in _PLAIN_BY_NAME or _PLAIN.fullmatch(option.metavar)
+    plain = option.kind is bool or option.choices or option.metavar in _PLAIN or option.name in _PLAIN_BY_NAME
     return bool(plain) and option.name not in _SERVERS_OWN
 
 

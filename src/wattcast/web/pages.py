@@ -1,7 +1,6 @@
 """The pages. They only read: their script makes changes through the API."""
 
 import json
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +10,7 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 from starlette.exceptions import HTTPException
 
+from wattcast.report import assets
 from wattcast.report.parts import printable
 from wattcast.web import forms, reference
 from wattcast.web.access import COOKIE
@@ -23,7 +23,8 @@ from wattcast.web.store import Store
 _HERE = Path(__file__).parent
 _STATIC = {
     **{path.name: path for path in (_HERE / "static").iterdir()},
-    "page.css": _HERE.parent / "report" / "assets" / "page.css",
+    "page.css": assets.FOLDER / "page.css",
+    "plotly.js": assets.plotly_script(),
 }
 _RECENT, _RUNS_ON_A_PAGE, _MONTH = 5, 100, 30 * 24 * 3600
 _QUESTIONS = [job for job in JOBS.values() if job.name != INSPECT]
@@ -132,8 +133,6 @@ def login(request: Request, token: Annotated[str, fastapi.Form()] = "") -> Respo
 
 @router.get("/static/{name}")
 def static(name: str) -> Response:
-    if name == "plotly.js" and (spec := find_spec("plotly")) and spec.origin:
-        return FileResponse(Path(spec.origin).parent / "package_data" / "plotly.min.js")
     if name not in _STATIC:
         raise HTTPException(404)
     return FileResponse(_STATIC[name])
