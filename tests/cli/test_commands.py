@@ -110,7 +110,7 @@ def test_a_report_from_standard_input_has_a_track_record_under_the_same_conditio
         ("-o ./load.csv", "would overwrite an input file"),
         ("--weather weather.csv -o weather.csv", "would overwrite an input file"),
         ("--report out.pdf", "End its name with .html"),
-        ("--report folder.html", "is not a file that may be written"),
+        ("--report folder.html", "is not a file that may be replaced"),
         ("--horizon soon", "is not a duration"),
         ("--target nothing", "nothing"),
         ("--jobs 0", "--jobs 0"),
