@@ -26,7 +26,7 @@ def price_terms(panel: Panel) -> Design:
     _add_calendar(design, panel)
 
     ends = _day_ends(panel)
-    for place, (cause, view) in enumerate(_inputs(panel)):
+    for place, (cause, view) in enumerate(price_inputs(panel)):
         add_curves(design, 4, [(view.at(panel.now), _KNOTS), (view.at(near), _KNOTS)], cause)
         design.add(cause, 1, *map(view.at, (panel.lag(1), week, latest)), panel.daily_mean(view.at))
         means = panel.cycle_means(view, 7)
@@ -43,17 +43,22 @@ def price_terms(panel: Panel) -> Design:
 def price_features(panel: Panel) -> list[Floats]:
     """For trees and networks, beside what they get for load."""
     features = [panel.load(panel.lag(2)), *_last_day(panel)]
-    for _, view in _inputs(panel)[:_WHOLE_DAY_INPUTS]:
+    for _, view in price_inputs(panel)[:_WHOLE_DAY_INPUTS]:
         today, yesterday = panel.whole_day(view, panel.now), panel.whole_day(view, panel.lag())
         features += [view.at(panel.season_lag()), panel.daily_mean(view.at), today[1], today[1] - yesterday[1]]
         features += [view.at(panel.now) - today[1], today[2]]
     return features
 
 
-def _inputs(panel: Panel) -> list[tuple[str, View]]:
+def price_inputs(panel: Panel) -> list[tuple[str, View]]:
     """Forecasts of load and generation first: they move a price most."""
     weather = [*filter(None, [panel.temperature]), *panel.weather]
     return [*((OTHER, view) for view in panel.ahead), *((WEATHER, view) for view in weather)]
+
+
+def hours_back(panel: Panel, apart: int) -> Ints:
+    """Distances in steps, so many hours apart, over 24 hours."""
+    return np.unique(np.arange(0, 24, apart) * panel.origins.slots // 24)
 
 
 def _last_day(panel: Panel) -> list[Floats]:
@@ -62,8 +67,7 @@ def _last_day(panel: Panel) -> list[Floats]:
 
 
 def _across_the_day(panel: Panel, ends: Ints, hours: int) -> list[Ints]:
-    """Positions so many hours apart, over the 24 hours to `ends`."""
-    return [ends - back for back in sorted({hour * panel.origins.slots // 24 for hour in range(0, 24, hours)})]
+    return [ends - back for back in hours_back(panel, hours)]
 
 
 def _day_ends(panel: Panel) -> Ints:

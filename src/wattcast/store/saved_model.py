@@ -26,6 +26,7 @@ from wattcast.models.resource import Resource
 from wattcast.models.ridge import Ridge
 from wattcast.models.sarima import FittedSarima
 from wattcast.models.scales import Mixture, Scales, Transform
+from wattcast.models.similar_days import FittedSimilarDays
 from wattcast.models.thinned import FittedThinned
 from wattcast.models.trees import FittedTrees, Grove
 from wattcast.models.vanilla import FittedVanilla
@@ -59,5 +60,5 @@ CLASSES = (
     *(FittedCalibrated, WeatherError, FittedThinned, FittedEnsemble, FittedCorrected, Scales, Mixture, Transform),
     *(FittedAdaptive, Regressions, Moments, FittedTrees, Grove, Folds, FittedNaive, FittedVanilla, FittedLean),
     *(FittedSarima, Arima, Order, FittedRecurrent, DayEncoder, WindowEncoder, WindowNetworks, OverRidge, Ridge),
-    *(TrainedNetwork, Network, Layer, Training, Curves, FittedChronos, Resource),
+    *(TrainedNetwork, Network, Layer, Training, Curves, FittedChronos, Resource, FittedSimilarDays),
 )
