@@ -91,6 +91,17 @@ def test_solar_nights_are_exactly_zero_and_the_panel_is_not_known_ahead():
     assert noted(result, "Known only up to the issue time: 'module_temperature'")
 
 
+def test_a_barometer_that_was_stuck_in_training_does_not_upset_solar_output():
+    frame = plant("solar", 60)
+    pressure = 926 + np.random.default_rng(0).normal(0, 0.02, len(frame))
+    freed = pressure - 8 * (frame.index >= 55 * 12)
+    stuck, moving = (
+        wattcast.backtest(frame.assign(pressure=each), model="fast", test="5d", jobs=1).rows["forecast"]
+        for each in (pressure, freed)
+    )
+    np.testing.assert_allclose(moving, stuck, atol=0.05 * frame["power"].max())
+
+
 def test_a_site_gives_the_nights_and_a_wrong_one_is_refused():
     frame = plant("solar", 30, "1h")
     rows = wattcast.forecast(frame, model="fast", tz="UTC", site="0,0", for_="2023-01-30").rows

@@ -67,7 +67,10 @@ def _power_curve(speed: Floats) -> Floats:
 
 
 def _other_weather(panel: Panel) -> list[View]:
-    return [*filter(None, [panel.temperature]), *panel.moisture, *panel.weather]
+    """It matters little, so a barometer that fails, or that was stuck in training, must not move a forecast much."""
+    limit = panel.scales.resource.limit if panel.scales.resource else np.inf
+    views = [*filter(None, [panel.temperature]), *panel.moisture, *panel.weather]
+    return [view.map(lambda values: values.clip(-limit, limit)) for view in views]
 
 
 def _seasons(panel: Panel) -> list[Floats]:

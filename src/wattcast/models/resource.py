@@ -11,6 +11,7 @@ from wattcast.data.reading import names
 from wattcast.data.view import View
 
 _MOST = 3
+_LIMIT = 4.0
 
 
 @dataclass(frozen=True)
@@ -18,11 +19,13 @@ class Resource:
     """Each of `strengths` is one column or a wind's two components, and each of `directions` degrees or components.
 
     The strength that follows the output best comes first. `sizes` are their high values, which count as 1.
+    All other weather counts up to `limit` standard deviations from its mean.
     """
 
     strengths: tuple[tuple[str, ...], ...]
     sizes: Floats
     directions: tuple[tuple[str, ...], ...]
+    limit: float = np.inf
 
     @classmethod
     def learn(cls, origins: Origins) -> "Resource":
@@ -37,7 +40,8 @@ class Resource:
         fits = {columns: _correlation(past, output) for columns, past in pasts.items()}
         best = sorted((columns for columns in found if fits[columns] > 0), key=lambda each: -fits[each])[:_MOST]
         sizes = np.array([np.nanquantile(np.abs(pasts[columns]), 0.99) or 1.0 for columns in best])
-        return cls(tuple(best), sizes, tuple([*(columns for columns in best if len(columns) == 2), *angles][:1]))
+        directions = [*(columns for columns in best if len(columns) == 2), *angles]
+        return cls(tuple(best), sizes, tuple(directions[:1]), _LIMIT)
 
     @property
     def columns(self) -> set[str]:
