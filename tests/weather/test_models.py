@@ -135,6 +135,21 @@ def test_a_spell_starts_as_the_forecast_does():
     assert spell.mean == pytest.approx(process.forecast(week)[0])
 
 
+def test_a_winters_days_share_a_swing_until_it_is_over():
+    site, process = fitted(station(5), Auto())
+
+    def added(first, last):
+        days = [(pd.Timestamp(day) - pd.Timestamp("1970")).days for day in (first, last)]
+        own, plain = (each.spell(site.origin, *days) for each in (process, replace(process, swing=0)))
+        assert own.mean == pytest.approx(plain.mean)
+        return np.sqrt(max((own.covariance - plain.covariance).mean(), 0))
+
+    # 0.15 of the days' deviation of 3.5, times the mean of a cosine over the 151 days around its top.
+    assert added("2025-11-01", "2026-03-31") == pytest.approx(0.15 * 3.5 * 0.742, rel=0.1)
+    assert added("2025-05-01", "2025-09-30") == pytest.approx(0, abs=1e-6)
+    assert added("2025-02-01", "2025-02-28") < 0.7 * added("2026-02-01", "2026-02-28")
+
+
 def test_the_diagnostics_tell_noise_from_memory_and_skew():
     random = np.random.default_rng(0)
     noise = diagnose(random.standard_normal(3000))

@@ -67,7 +67,7 @@ def hedge(
         raise InputError(
             f"{terms} never varies in these months at {site.history.source}. Give another --index or --months."
         )
-    slope, error, _ = sizing.regress(learned)
+    slope, error, _ = sizing.regress(learned[sizing.REGRESSED].to_numpy())
     return HedgeResult(
         history=site.history,
         notes=[

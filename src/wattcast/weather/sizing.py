@@ -3,10 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from wattcast.data.history import Floats
 from wattcast.weather.indices import Index
 from wattcast.weather.station import Station
 
 BUDGET_YEARS = 5
+REGRESSED = ["index_surprise", "age", "surprise"]
+
 _FEWEST_LEARNED = 6
 
 
@@ -28,13 +31,13 @@ def surprises(totals: pd.DataFrame, station: Station, index: Index, months: list
     return table.join((daily - earlier).mul(days, axis=0)).dropna().reset_index(drop=True)
 
 
-def regress(table: pd.DataFrame) -> tuple[float, float, float]:
-    """Money for each index point, its standard error, and the exposure's growth.
+def regress(values: Floats) -> tuple[float, float, float]:
+    """From the columns `REGRESSED`: money for each index point, its standard error, and the exposure's growth.
 
     Business drifts for months on end, so most of each period's drift is taken out of the next (Cochrane-Orcutt).
     The error lets some periods be noisier than others.
     """
-    values, drift = table[["index_surprise", "age", "surprise"]].to_numpy(), 0.0
+    drift = 0.0
     for _ in range(3):
         steady = np.vstack([np.sqrt(1 - drift**2) * values[0], values[1:] - drift * values[:-1]])
         inverse = np.linalg.pinv(steady[:, :2])
@@ -47,8 +50,8 @@ def regress(table: pd.DataFrame) -> tuple[float, float, float]:
 
 def walk_forward(table: pd.DataFrame, learned: pd.DataFrame, tick: float) -> pd.DataFrame:
     """Each month of the table is hedged with the size that the periods `learned` before it gave."""
-    counts = np.searchsorted(learned["time"], table["time"])
-    found = [regress(learned[:count]) if count >= _FEWEST_LEARNED else [np.nan] * 3 for count in counts]
+    counts, values = np.searchsorted(learned["time"], table["time"]), learned[REGRESSED].to_numpy()
+    found = [regress(values[:count]) if count >= _FEWEST_LEARNED else [np.nan] * 3 for count in counts]
     slopes, _, growth = np.reshape(found, (-1, 3)).T
     unhedged = table["surprise"] - growth * table["age"]
     return table[["time", "exposure", "index"]].assign(

@@ -12,13 +12,15 @@ from wattcast.models.temperature.memory import HALF_LIVES, LAGS, Memory, states_
 from wattcast.models.temperature.next_day import NextDay
 from wattcast.models.temperature.normals import Estimate, Warming
 from wattcast.models.temperature.process import Process
-from wattcast.models.temperature.seasons import SLOTS, YEAR, known, seasonal_deviation, slot_of, waves
+from wattcast.models.temperature.seasons import SLOTS, YEAR, departures, known, seasonal_deviation, slot_of, waves
 from wattcast.models.temperature.tails import learn_tails
 
 _YEARS_OF_WEATHER = 40
 _CARRY = 0.7
 _PENALTY, _SEASONAL_PENALTY = 5, 300
 _MOST_PERSISTENCE = 0.98
+# Novembers to Marches, when El Niño and the polar vortex act, differ by more than their days' memory explains.
+_SWING = 0.15
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,9 @@ class Auto:
     def fit(self, origins: Origins, compute: Compute) -> Process:
         days, readings = known(origins)
         normal = Warming.fit(origins, self.unit)
-        departures = np.where(days > days[-1] - _YEARS_OF_WEATHER * YEAR, readings - normal.at(days), np.nan)
-        scale = seasonal_deviation(days, departures)
-        anomalies = departures / scale[slot_of(days)]
+        unusual = departures(days, readings, normal.at, since=days[-1] - _YEARS_OF_WEATHER * YEAR)
+        scale = seasonal_deviation(days, unusual)
+        anomalies = unusual / scale[slot_of(days)]
         states = states_before(anomalies, _CARRY)[:-1]
         learnable = np.isfinite(anomalies + np.r_[np.nan, anomalies[:-1]])
         memory, estimates = _memory(days, states, anomalies, learnable)
@@ -46,6 +48,7 @@ class Auto:
             scale,
             learn_tails(days, anomalies),
             NextDay.fit(origins, states, anomalies, learnable),
+            _SWING,
         )
 
 

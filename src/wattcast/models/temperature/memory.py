@@ -21,12 +21,14 @@ NEUTRAL = np.eye(len(_INTAKE))[-1]
 
 def states_before(anomalies: Floats, carry: float) -> Floats:
     """`[day, state]` on the eve of each day and of the next. Through a gap, `carry` of the anomaly is kept a day."""
+    first = int(np.isfinite(anomalies).argmax())
+    states, anomalies = np.tile(NEUTRAL, (len(anomalies) + 1, 1)), anomalies[first:]
     places = np.arange(len(anomalies))
     last = np.maximum.accumulate(np.where(np.isnan(anomalies), 0, places))
     filled = np.r_[np.zeros(LAGS), np.nan_to_num(anomalies[last]) * carry ** (places - last)]
     lags = [filled[LAGS - lag : len(filled) + 1 - lag] for lag in range(1, LAGS + 1)]
-    means = [(1 - keep) * discounted_sum(lags[0], keep) for keep in _KEEPS]
-    return np.column_stack([*lags, *means, np.ones(len(anomalies) + 1)])
+    states[first:, :-1] = np.column_stack([*lags, *((1 - keep) * discounted_sum(lags[0], keep) for keep in _KEEPS)])
+    return states
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from wattcast.models.temperature.seasons import days_at, known, seasonal_deviati
 
 _EXTREMES = ("maximum", "minimum")
 _RANGE_CARRY = 0.3
+_DAYS_AT_ONCE = 4096
 _BIAS_KEEP, _BIAS_DOUBT = 0.995, 50
 _PENALTY, _CURVED_PENALTY, _SEASONAL_PENALTY = 10, 100, 800
 
@@ -41,7 +42,9 @@ class NextDay:
         """Each origin's first anomaly, less most of the bias that has shown lately, as after a change of site."""
         days = days_at(origins, np.arange(len(states)))
         first = min(int(np.searchsorted(days, self.watched_from)), origins.known[0])
-        own = self.weights @ _terms(days[first:], states[first:], self._range_states(origins)[first:])[0]
+        ranges = self._range_states(origins)
+        parts = (slice(start, start + _DAYS_AT_ONCE) for start in range(first, len(days), _DAYS_AT_ONCE))
+        own = np.concatenate([self.weights @ _terms(days[part], states[part], ranges[part])[0] for part in parts])
         misses = np.r_[np.nan, own[:-1] - anomalies[first:]]
         total, count = (discounted_sum(each, _BIAS_KEEP) for each in (np.nan_to_num(misses), 1.0 * np.isfinite(misses)))
         return (own - total / (count + _BIAS_DOUBT))[origins.known - first]

@@ -1,6 +1,7 @@
 """What a date is usually like: the published Fourier series, and one with a warming trend that knows its own doubt."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,8 +15,10 @@ from wattcast.models.temperature.seasons import YEAR, known, waves
 FURTHEST_YEARS = 50
 
 _SIGNIFICANT = 0.01
+_CYCLE = 146_097  # the days in which the calendar repeats
 _HARMONICS = 8
 _WAVES = 1 + 2 * _HARMONICS
+_YEAR_OF_WAVES = waves(np.arange(365), _HARMONICS, 365)
 _KNOTS = np.arange(-57.5, FURTHEST_YEARS, 5)
 # Priors in °C and years: the trend, its change at each knot, each harmonic, and the trends of the first two.
 _WARMING, _WARMING_DOUBT, _BEND = 0.015, 0.015, 0.01
@@ -53,20 +56,21 @@ class Fourier:
     @classmethod
     def fit(cls, days: Ints, readings: Floats) -> "Fourier":
         read = np.isfinite(readings)
-        terms, values = waves(_without_leap_days(days[read]), _HARMONICS, 365), readings[read]
-        inverse = np.linalg.pinv(terms.T @ terms, hermitian=True)
-        weights = inverse @ (terms.T @ values)
+        dates, values = _without_leap_days(days[read]), readings[read]
+        gram = _YEAR_OF_WAVES.T * np.bincount(dates, minlength=365) @ _YEAR_OF_WAVES
+        shared, inverse = np.bincount(dates, values, 365) @ _YEAR_OF_WAVES, np.linalg.pinv(gram, hermitian=True)
+        weights = inverse @ shared
         # Neighbouring days are alike, so plain least-squares errors would find every harmonic significant.
-        covariance = inverse * _long_run_variance(days[read], values - terms @ weights, 30)
+        covariance = inverse * _long_run_variance(days[read], values - (_YEAR_OF_WAVES @ weights)[dates], 30)
         harmonics = _harmonics(weights, covariance)
         harmonics["kept"] = harmonics["p_value"] < _SIGNIFICANT
         kept = np.r_[True, harmonics["kept"].to_numpy().repeat(2)]
         weights = np.zeros(_WAVES)
-        weights[kept] = np.linalg.lstsq(terms[:, kept], values)[0]
+        weights[kept] = np.linalg.lstsq(gram[np.ix_(kept, kept)], shared[kept])[0]
         return cls(weights, harmonics, Estimate("level", "Mean of the year", weights[0], np.sqrt(covariance[0, 0])))
 
     def at(self, days: Ints) -> Floats:
-        return waves(_without_leap_days(days), _HARMONICS, 365) @ self.weights
+        return (_YEAR_OF_WAVES @ self.weights)[_without_leap_days(days)]
 
     def doubt(self, days: Ints) -> Floats:
         return np.zeros((len(days), 0))
@@ -122,20 +126,24 @@ class Warming:
 
 
 def is_leap_day(days: Ints) -> Bools:
-    dates = pd.DatetimeIndex(days.astype("datetime64[D]"))
-    return (dates.month == 2) & (dates.day == 29)
+    return _without_leap_days(days) == _without_leap_days(days - 1)
 
 
 def _without_leap_days(days: Ints) -> Ints:
     """The day of a 365-day year; 29 February counts as the 28th."""
-    dates = pd.DatetimeIndex(days.astype("datetime64[D]"))
+    return _dates_of_cycle()[days % _CYCLE]
+
+
+@cache
+def _dates_of_cycle() -> Ints:
+    dates = pd.date_range("1970-01-01", periods=_CYCLE, unit="s")
     return dates.day_of_year.to_numpy() - 1 - (dates.is_leap_year & (dates.day_of_year >= 60))
 
 
 def _terms(days: Ints, today: int) -> Floats:
-    years, seasons = ((days - today) / YEAR).clip(-60)[:, None], waves(days, _HARMONICS)
-    bends = np.maximum(np.sign(_KNOTS) * (years - _KNOTS), 0)
-    return np.hstack([seasons, years, bends, years * seasons[:, 1 : 1 + len(_WAVE_TRENDS)]])
+    years, seasons = ((days - today) / YEAR).clip(-60), waves(days, _HARMONICS).T
+    bends = np.maximum(np.sign(_KNOTS)[:, None] * (years - _KNOTS[:, None]), 0)
+    return np.vstack([seasons, years, bends, years * seasons[1 : 1 + len(_WAVE_TRENDS)]]).T
 
 
 def _long_run_variance(days: Ints, residuals: Floats, length: int) -> float:

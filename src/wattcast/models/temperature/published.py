@@ -78,5 +78,5 @@ def _pairs(origins: Origins) -> tuple[Fourier, Floats, Floats]:
 
 def _errors(before: Floats, after: Floats, slope: float, intercept: float) -> tuple[float, float, float]:
     """The root mean squared residual of a line, and the standard errors of its slope and intercept."""
-    shock = float(np.sqrt(np.mean((after - intercept - slope * before) ** 2)))
+    shock = float(np.sqrt(np.mean((after - intercept - slope * before) ** 2) + 1e-18))
     return shock, shock / np.sqrt(len(before) * before.var() + 1e-12), shock / np.sqrt(len(before))
