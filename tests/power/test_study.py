@@ -4,7 +4,11 @@ import pytest
 from simulated import refused, utility
 
 import wattcast
-from wattcast.power.study.trials import Cell
+from wattcast.data.reading import read
+from wattcast.models.compute import Compute
+from wattcast.models.networks.tuning import Tuning
+from wattcast.power.study.design import Design
+from wattcast.power.study.trials import Cell, run_trials
 from wattcast.power.study.verdict import comparisons
 from wattcast.report.saving import Destinations
 
@@ -16,7 +20,7 @@ SMALL = {"lookbacks": 3, "seeds": 1}
 def result():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("wattcast.models.window_networks.MOST_STEPS", 120)
-        return wattcast.study(DAILY, lookbacks="1,8d", seeds=2)
+        return wattcast.study(DAILY, lookbacks="1,8d", seeds=2, jobs=1)
 
 
 def test_it_finds_that_the_days_weather_and_a_week_of_history_help(result):
@@ -63,6 +67,14 @@ def test_no_forecast_sees_its_own_load_or_anything_later(options):
     )
     pd.testing.assert_frame_equal(clean[:51], dirty[:51], rtol=1e-6)
     assert (clean[51:] != dirty[51:]).all(axis=None)
+
+
+def test_worker_processes_give_what_one_core_does(monkeypatch):
+    monkeypatch.setattr("wattcast.power.study.trials._NETWORKS_A_WORKER", 1)
+    design = Design.of(read(DAILY[:100])[0], 0.8, "ahead", "2,5")
+    alone, shared = (run_trials(design, ["lstm"], [], 1, Tuning.of({"epochs": 2}), Compute(jobs=n)) for n in (1, 2))
+    assert [trial.cell for trial in shared[:2]] == [Cell("lstm", "ahead", 2), Cell("lstm", "ahead", 5)]
+    np.testing.assert_array_equal([trial.values for trial in alone], [trial.values for trial in shared])
 
 
 @pytest.mark.usefixtures("quick_networks")
