@@ -141,6 +141,14 @@ def test_stale_data_is_measured_against_the_present(healthy, log):
     assert faults(monitor(frame, log=log, as_of=END)) == {"stale_forecasts"}
 
 
+def test_a_trickle_of_readings_is_stale_and_an_unfinished_day_is_not(healthy):
+    frame = meter(tz=BERLIN)
+    trickle = frame.assign(load=frame["load"].where((frame.index < 24 * 40) | (frame.index % 24 == 5)))
+    [alert] = monitor(trickle, log=healthy, as_of=END).alerts
+    assert "for 20 days, no day has had half" in alert
+    assert monitor(frame, log=healthy, as_of="2023-10-30T09:00", allowance="1h").alerts == []
+
+
 def test_a_job_that_is_running_now_is_not_stale(log):
     frame = meter(12, start=str(pd.Timestamp.now().normalize() - pd.Timedelta(days=10)))
     log_of(log, frame)

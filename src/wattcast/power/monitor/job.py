@@ -46,7 +46,7 @@ def monitor(
     for history, ids in zip(histories, matches, strict=True):
         forecasts = present.forecasts(forecasts_of(path, ids))
         if model is not None:
-            forecasts = forecasts[forecasts["model"] == model.strip().lower()]
+            forecasts = forecasts[forecasts["model"] == str(model).strip().lower()]
         if len(first := forecasts.drop_duplicates("issued")):
             records.append((Record(path, history, present.readings(history), first), len(forecasts) - len(first)))
         else:

@@ -46,7 +46,7 @@ def check_clock(history: History, forecasts: pd.DataFrame, points: pd.DataFrame,
     fix = f"{_AS_FORECAST}, such as --tz {zone}, --file-tz and --stamps." if history.times.tz else f"{_AS_FORECAST}."
     times = points["time"].to_numpy()
     within = times[(starts[0] <= times) & (times <= starts[-1])]
-    if np.isin(within, starts).sum() < len(within) / 2:
+    if np.count_nonzero(starts[np.searchsorted(starts, within)] == within) < len(within) / 2:
         raise InputError(f"{history.source}: its rows do not start at the times that the log's forecasts do. {fix}")
     shift = _shift(history, forecasts[-_READINGS_COMPARED:])
     if shift:

@@ -11,6 +11,7 @@ from wattcast.data.history import Floats, History, Ints
 from wattcast.data.runs import instants
 from wattcast.data.step import DAY, Step, localize
 from wattcast.errors import InputError
+from wattcast.evaluation.drift import DAYS_USED
 from wattcast.power.monitor.record import Record, times_of
 from wattcast.report.wording import counted, stamp
 
@@ -52,11 +53,16 @@ class Present:
         read = np.flatnonzero(np.isfinite(record.readings))
         if not len(read):
             return "Readings are stale: there is no usable one."
-        age = self.seconds - int(_ends(record.history)[read[-1]])
-        if age <= self.allowance.mean_seconds:
-            return None
-        last = stamp(record.history.times[read[-1]], record.history.step)
-        return f"Readings are stale: the last usable one, for {last}, is {_span(age)} old."
+        history, ends = record.history, _ends(record.history)[read]
+        if (age := self.seconds - int(ends[-1])) > self.allowance.mean_seconds:
+            last = stamp(history.times[read[-1]], history.step)
+            return f"Readings are stale: the last usable one, for {last}, is {_span(age)} old."
+        # Such days are not scored, so a trickle of readings would hide any fault. The newest may just be unfinished.
+        counts = np.unique((ends - 1) // DAY, return_counts=True)[1]
+        whole = counts.cumsum()[counts >= np.median(counts[-DAYS_USED:]) / 2][-1] - 1
+        if (age := self.seconds - int(ends[whole])) > self.allowance.mean_seconds + DAY:
+            return f"Readings are stale: for {_span(age)}, no day has had half as many usable ones as is usual."
+        return None
 
     def stale_forecasts(self, record: Record) -> str | None:
         """The next is due after the job's usual pause or, after a first forecast, when that runs out."""

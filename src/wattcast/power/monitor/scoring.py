@@ -1,6 +1,6 @@
 """Scores by day, and of the recent days against the earlier. All series go through together, which is far quicker."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,8 +48,8 @@ def _together(tables: dict[int, pd.DataFrame], most_days: int) -> dict[int, Scor
     periods = periods.sort_values("earlier").drop(columns="r2")
     periods.insert(0, "period", np.where(periods.pop("earlier"), "earlier", "recent"))
     sizes = errors["actual"].abs().groupby(errors["place"]).mean()
-    days = days[age < most_days]
-    return {place: Scored(_of(days, place), _of(periods, place), sizes.get(place, 0.0)) for place in tables}
+    own_days, own_periods = _by_place(days[age < most_days], tables), _by_place(periods, tables)
+    return {place: Scored(own_days[place], own_periods[place], sizes.get(place, 0.0)) for place in tables}
 
 
 def _days(errors: pd.DataFrame) -> pd.DataFrame:
@@ -61,5 +61,6 @@ def _days(errors: pd.DataFrame) -> pd.DataFrame:
     return days[whole].drop(columns=["r2", "read"])
 
 
-def _of(table: pd.DataFrame, place: int) -> pd.DataFrame:
-    return table[table["place"].to_numpy() == place].drop(columns="place").reset_index(drop=True)
+def _by_place(table: pd.DataFrame, places: Iterable[int]) -> dict[int, pd.DataFrame]:
+    rows, rest = table.groupby("place").indices, table.drop(columns="place")
+    return {place: rest.take(np.asarray(rows.get(place, []), int)).reset_index(drop=True) for place in places}
