@@ -3,8 +3,9 @@
 Each fit is a few passes of a linear filter, so a search over orders takes a fraction of one state-space fit.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -69,7 +70,8 @@ class Arima:
         centred = (differenced - mean) / (differenced.std() or 1)
 
         def model(free: Floats) -> Arima:
-            ar, ma, seasonal_ar, seasonal_ma = map(_stable, np.split(free, np.cumsum(order.counts)[:-1]))
+            partials = iter(np.tanh(free).tolist())
+            ar, ma, seasonal_ar, seasonal_ma = (_stable(islice(partials, count)) for count in order.counts)
             ar = np.convolve(ar, _at_lags(seasonal_ar, order.season))
             return cls(order, ar, np.convolve(ma, _at_lags(seasonal_ma, order.season)), mean)
 
@@ -143,12 +145,12 @@ def _filtered(numerator: Floats, denominator: Floats, values: Floats) -> Floats:
     return lfilter(numerator, denominator, values)
 
 
-def _stable(free: Floats) -> Floats:
-    """A polynomial with every root outside the unit circle, by way of its partial autocorrelations."""
-    polynomial: Floats = np.ones(1)
-    for partial in np.tanh(free):
-        polynomial = np.append(polynomial, 0) - partial * np.append(0, polynomial[::-1])
-    return polynomial
+def _stable(partials: Iterable[float]) -> Floats:
+    """From partial autocorrelations inside ±1, a polynomial with every root outside the unit circle."""
+    polynomial = [1.0]
+    for partial in partials:
+        polynomial = [a - partial * b for a, b in zip([*polynomial, 0], [0, *polynomial[::-1]], strict=True)]
+    return np.array(polynomial)
 
 
 def _at_lags(polynomial: Floats, lag: int) -> Floats:
