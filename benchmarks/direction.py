@@ -12,12 +12,12 @@ from scipy.signal import lfilter
 
 import wattcast
 from wattcast.markets.moves import Moves
-from wattcast.markets.vote import Ballot
+from wattcast.markets.verdict import BASELINES
+from wattcast.markets.vote import Ballot, baselines
 
 _TEN_YEARS, _WALKS, _PLANTED, _PANELS = 2520, 20, 5, 20
 _SERIES = ("usdtry", "usdtry_ecb", "gold", "brent", "wti", "henry_hub")
 _TESTS = ("5y", "17y")
-_BASELINES = ["always-buy", "repeat", "majority"]
 
 
 def simulated(seed: int, drift: float = 0, autocorrelation: float = 0) -> pd.DataFrame:
@@ -44,7 +44,7 @@ def walks(data: Path) -> pd.DataFrame:
             {
                 "Market": case,
                 "Skill claimed": f"{sum(result.skill for result in results)} of {count}",
-                **{model: f"{means['hit_rate'][model]:.1f}" for model in ("vote", "boost-fk", *_BASELINES[:2])},
+                **{model: f"{means['hit_rate'][model]:.1f}" for model in ("vote", "boost-fk", *BASELINES[:2])},
                 "Vote's Brier": f"{means['brier']['vote']:.4f}",
             }
         )
@@ -65,6 +65,17 @@ def specialists(data: Path) -> pd.DataFrame:
     return pd.DataFrame(rates, columns=["vote", "boost-fk"]).agg(["mean", "min", "max"]).round(1).reset_index(names="")
 
 
+def hindsight(data: Path) -> pd.DataFrame:
+    """A tossed coin against the best of the three rules, on five years of fair coins. Nothing can do better there."""
+    random, gaps = np.random.default_rng(0), []
+    for _ in range(2000):
+        rose, called = random.random((2, _TEN_YEARS)) < 0.5
+        rules = [chances[:-1] >= 0.5 for chances in baselines(rose).values()]
+        own, *others = (100 * np.mean((calls == rose)[_TEN_YEARS // 2 :]) for calls in (called, *rules))
+        gaps.append(max(others) - own)
+    return pd.DataFrame({"Trails, % of runs": [100 * np.mean(np.greater(gaps, 0))], "By": np.mean(gaps)}).round(1)
+
+
 def real(data: Path) -> pd.DataFrame:
     """The last years of each series. The p-value is two-sided, for the vote against the best rule."""
     rows = []
@@ -73,7 +84,7 @@ def real(data: Path) -> pd.DataFrame:
         started = time.perf_counter()
         result = wattcast.direction(data / "markets" / f"{name}.csv", test=test)
         seconds, scores = time.perf_counter() - started, result.scores.set_index("model")
-        best = scores.loc[_BASELINES, "hit_rate"].idxmax()
+        best = scores.loc[list(BASELINES), "hit_rate"].idxmax()
         p = result.leads.set_index("rival")["p_value"][best]
         rows.append(
             {
@@ -90,7 +101,7 @@ def real(data: Path) -> pd.DataFrame:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (walks, specialists, real)}
+    parts = {part.__name__: part for part in (walks, specialists, hindsight, real)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds markets/")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
