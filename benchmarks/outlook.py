@@ -1,26 +1,36 @@
 """The outlook beside its baselines: monthly means a year ahead, and seasonal peaks one to five years ahead."""
 
 import argparse
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pandas as pd
-from harness import machine, markdown, progress
+from harness import machine, markdown, progress, watched
 
 import wattcast
 from wattcast.evaluation.long_term import summarise
 
-# Each set's file, holidays, last day and number of years tested.
-SETS = {
-    "Odisha 2022-25": ("odisha_daily.csv", "IN", "2025-12-31", 4),
-    "Delhi 2022-23": ("delhi_2017_2024.csv", "IN", "2023-12-31", 2),
-    "New England 2011-14": ("isone.csv", "US-MA", "2014-12-31", 4),
-    "New South Wales 2009-10": ("nsw.csv", "AU-NSW", "2010-12-31", 2),
+STATES = (
+    "punjab,haryana,rajasthan,up,uttarakhand,hp,j_k_ut_ladakh_ut,chandigarh,chhattisgarh,gujarat,mp,maharashtra,goa,"
+    "karnataka,kerala,tamil_nadu,puducherry,bihar,jharkhand,west_bengal,assam,meghalaya,tripura"
+)
+# Each set's file, target, holidays, last year and number of years tested.
+Sets = dict[str, tuple[str, str, str, int, int]]
+TESTS: Sets = {
+    "Odisha 2022-25": ("odisha_daily.csv", "load", "IN", 2025, 4),
+    "Delhi 2022-23": ("delhi_2017_2024.csv", "load", "IN", 2023, 2),
+    "New England 2011-14": ("isone.csv", "load", "US-MA", 2014, 4),
+    "New South Wales 2009-10": ("nsw.csv", "load", "AU-NSW", 2010, 2),
 }
-# States on which the settings were chosen, and on which the network had to earn its place in the default.
-VALIDATION = "punjab,rajasthan,gujarat,maharashtra,kerala,tamil_nadu"
+# Among those on which the settings were chosen.
+OTHERS: Sets = {
+    "23 Indian states and territories 2016-19": ("india_states_daily.csv", STATES, "IN", 2019, 4),
+    "The same 2022-25": ("india_states_daily.csv", STATES, "IN", 2025, 4),
+    "GEFCom2012's total 2006-07": ("gefcom2012.csv", "load", "US", 2007, 2),
+    "Spain 2017-18": ("spain_entsoe.csv", "load", "ES", 2018, 2),
+    "England and Wales 2023-24": ("england_wales.csv", "load", "GB", 2024, 2),
+    "South Australia 2018-19": ("aemo_sa_2016_2020.csv", "load", "AU-SA", 2019, 2),
+}
 
 
 def row_of(scores: pd.DataFrame) -> dict[str, str]:
@@ -29,14 +39,16 @@ def row_of(scores: pd.DataFrame) -> dict[str, str]:
     return {"Cases": f"{by_model['count']['auto']:.0f}", **errors, "Covered, %": f"{by_model['coverage']['auto']:.0f}"}
 
 
-def year_ahead(load: Path) -> pd.DataFrame:
+def year_ahead(load: Path, sets: Sets) -> pd.DataFrame:
     found = {}
-    for name, (file, country, until, tested) in SETS.items():
+    for name, (file, target, country, last, tested) in sets.items():
         progress(name)
-        scores = wattcast.outlook(load / file, years=1, country=country, until=until, test=tested).scores
-        found[name] = scores[scores["measure"] == "mean"]
+        result = wattcast.outlook(
+            load / file, years=1, target=target, country=country, until=f"{last}-12-31", test=tested
+        )
+        found[name] = summarise(result.tests.query("measure == 'mean'"))
     together = pd.concat(found).groupby("model", sort=False).agg({"count": "sum", "mape": "mean", "coverage": "mean"})
-    found["Mean of the four"] = together.reset_index()
+    found["Mean"] = together.reset_index()
     return pd.DataFrame([{"Monthly mean, MAPE": name, **row_of(scores)} for name, scores in found.items()])
 
 
@@ -51,32 +63,13 @@ def peaks(load: Path) -> pd.DataFrame:
     )
 
 
-def network(load: Path) -> pd.DataFrame:
-    rows = []
-    for last in (2019, 2025):
-        options = {"years": 1, "target": VALIDATION, "country": "IN", "until": f"{last}-12-31", "test": 2}
-        default, other = (
-            wattcast.outlook(load / "india_states_daily.csv", model=name, **options).tests.query("measure == 'mean'")
-            for name in ("auto", "cnn-bilstm")
-        )
-        own, other = default.query("model == 'auto'"), other.query("model == 'cnn-bilstm'")
-        blend = own.assign(model="blend", forecast=0.75 * own["forecast"] + 0.25 * other["forecast"].to_numpy())
-        scores = summarise(pd.concat([default, other, blend], ignore_index=True))
-        rows.append({"Monthly mean, MAPE": f"Six Indian states, {last - 1}-{last % 100}", **row_of(scores)})
-    return pd.DataFrame(rows)
-
-
-def seconds(load: Path) -> float:
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "wattcast", "outlook", load / "isone.csv", "--years", "10", "--country", "US-MA"]
-    subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - started
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
     folder = parser.parse_args().data / "load"
-    for table in (year_ahead, peaks, network):
-        print(markdown(table(folder)), end="\n\n", flush=True)
-    print(f"Ten years from twelve of hourly load, whole command: {seconds(folder):.1f} s on {machine()}.")
+    for table in (year_ahead(folder, TESTS), year_ahead(folder, OTHERS), peaks(folder)):
+        print(markdown(table), end="\n\n")
+    cost, _ = watched(
+        [sys.executable, "-m", "wattcast", "outlook", folder / "isone.csv", "--years", 10, "--country", "US-MA"]
+    )
+    print(f"Ten years from twelve of hourly load, whole command: {cost.seconds:.1f} s on {machine()}.")

@@ -101,6 +101,26 @@ def test_a_load_that_has_stopped_stays_stopped():
     assert not result.rows[COLUMNS[1:]].any(axis=None) and noted(result, "has stopped")
 
 
+def test_zeros_before_a_load_starts_are_no_history():
+    late = daily()["time"] >= "2018-03-01"
+    padded = wattcast.outlook(daily().assign(load=daily()["load"] * late)[["time", "load"]], years=1)
+    np.testing.assert_allclose(
+        padded.rows[COLUMNS[1:]], wattcast.outlook(daily()[late][["time", "load"]], years=1).rows[COLUMNS[1:]]
+    )
+
+
+def test_an_incomplete_last_total_lowers_nothing():
+    whole, cut = (monthly(daily()[:end], "sum").rename("sales").reset_index() for end in (-31, -20))
+    expected, found = wattcast.outlook(whole, years=2).rows[1:13], wattcast.outlook(cut, years=1).rows
+    np.testing.assert_allclose(found[["mean", "mean_q10"]], expected[["mean", "mean_q10"]], rtol=0.01)
+
+
+def test_a_gap_before_an_origin_costs_the_backtest_no_month():
+    frame = daily()[~daily()["time"].between("2022-09-10", "2022-12-31")]
+    tested = wattcast.outlook(frame, years=1, test=1).tests.query("model == 'auto' and measure == 'mean'")
+    assert list(tested["time"]) == list(pd.date_range("2023-01", "2023-12", freq="MS"))
+
+
 def test_gaps_and_bad_values_bias_nothing(plain):
     frame = daily().copy()
     frame.loc[frame["time"].isin(pd.to_datetime(["2019-07-09", "2020-01-14", "2020-07-15"])), "load"] *= [1.9, 0.4, 30]
@@ -163,7 +183,11 @@ def test_drivers_steer_the_growth():
         ("D", "mean", "load_mw", {}, 24),
         ("D", "mean", "energy_gwh", {}, 1),
         ("D", "mean", "load", {"unit": "gwh"}, 1),
+        ("D", "mean", "load", {}, 1),
+        ("D", "mean", "load", {"unit": "MW"}, 24),
+        ("D", "mean", "average_load", {}, 24),
         ("D", "mean", "load (MWh/h)", {}, 24),
+        ("D", "mean", "peak_load", {}, 24),
         ("W-MON", "sum", "sales_gwh", {}, 1),
         ("MS", "mean", "load", {}, 24),
         ("MS", "sum", "load", {}, 1),
@@ -177,7 +201,9 @@ def test_energy_is_right_for_each_step_and_unit(rule, how, name, options, per_da
     )
     rows, expected = result.rows, per_day * monthly(daily(), "sum")
     assert rows["energy"].sum() == pytest.approx(expected[rows["time"]].sum(), rel=0.015)
-    assert noted(result, "the energy of each") == (per_day == 1 or name == "load")
+    assert noted(result, "the energy of each") == (
+        per_day == 1 or (name == "load" and not options) or "average" in name
+    )
     check_ordered(rows)
 
 
@@ -207,6 +233,13 @@ def test_each_series_has_its_own_outlook():
     frame = pd.concat([daily().assign(zone="a"), daily().assign(zone="b", load=2 * daily()["load"])])
     rows = wattcast.outlook(frame, years=1, id="zone").rows.set_index(["series", "time"])
     np.testing.assert_allclose(rows.loc["b"], 2 * rows.loc["a"])
+
+
+def test_a_series_that_fails_spares_the_rest():
+    frame = pd.concat([daily().assign(zone="old"), daily()[-100:].assign(zone="new")])
+    result = wattcast.outlook(frame, years=1, id="zone")
+    assert set(result.rows["series"]) == {"old"}
+    assert [each.series for each in result.failures] == ["new"] and "usable months" in repr(result)
 
 
 def test_the_network_learns_the_season():

@@ -33,6 +33,7 @@ YEARS = list(range(2015, 2027))
         ({"unit": "therms"}, "is not understood"),
         ({"unit": "GWh", "step": "7d"}, "must be added up"),
         ({"step": "14d"}, "weekly, monthly or finer"),
+        ({"kind": "price"}, "is taken as prices"),
         ({"summer": "hot"}, "not a span of months"),
         ({"station": "a"}, "Add --weather"),
         ({"ahead": "temperature"}, "cannot apply"),

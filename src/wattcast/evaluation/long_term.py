@@ -31,11 +31,13 @@ def backtest_years(
         _log.info("Testing the outlook from the end of %d", year - 1)
         try:
             known = case.until(issued - pd.Timedelta(days=1))
-            ahead = known.ahead(months_needed(seasons, known.ahead(12 * min(years, stop - year))))
+            # The outlook starts earlier where a gap runs up to the year's end.
+            wanted = pd.date_range(known.ahead(1)[0], f"{min(year + years, stop) - 1}-12", freq="MS")
+            ahead = known.ahead(months_needed(seasons, wanted))
             paths = {name: model(known, len(ahead), compute).paths for name, model in models.items()}
         except InputError as error:
             raise InputError(f"--test {tested}y starts too early; give fewer years. {error}") from None
-        actual, months = case.months.reindex(ahead), np.flatnonzero(ahead.year < year + years)
+        actual, months = case.months.reindex(ahead), np.flatnonzero((ahead >= issued) & (ahead.year < year + years))
         found = []
         for name, each in paths.items():
             for measure, values in (("mean", each.mean), ("peak", each.peak)):

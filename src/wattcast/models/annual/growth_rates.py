@@ -45,9 +45,8 @@ class RateNetwork:
         shocks = np.zeros((1, years)) if drawn is None else (errors - errors.mean())[drawn]
         paths = np.hstack([np.tile(self.scaled[-LOOKBACK:], (len(shocks), 1)), shocks])
         for year in range(years):
-            paths[:, LOOKBACK + year] += self.trained.predict(Windows.whole(paths[:, year : year + LOOKBACK, None]))[
-                :, 0
-            ]
+            latest = Windows.whole(paths[:, year : year + LOOKBACK, None])
+            paths[:, LOOKBACK + year] += self.trained.predict(latest)[:, 0]
         return self.mean + self.deviation * paths[:, LOOKBACK:]
 
 

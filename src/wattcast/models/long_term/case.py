@@ -50,11 +50,12 @@ class Case:
 
     @cached_property
     def dates(self) -> pd.DatetimeIndex:
-        """The days that are learned from, up to the last one that has ended."""
+        """The days that are learned from: from the first with any load to the last one that has ended."""
         history = self.history
-        wall = history.times[np.isfinite(history.actual)].tz_localize(None)
+        read = np.isfinite(history.actual)
+        wall, started = history.times[read].tz_localize(None), np.argmax(history.actual[read] != 0)
         last = (wall[-1] + history.step.offset).normalize() - _ONE_DAY
-        first = max(wall[0].normalize(), pd.Timestamp(last.year - _LONGEST_YEARS + 1, 1, 1))
+        first = max(wall[started].normalize(), pd.Timestamp(last.year - _LONGEST_YEARS + 1, 1, 1))
         return pd.date_range(first, max(first, last))
 
     def ahead(self, months: int) -> pd.DatetimeIndex:

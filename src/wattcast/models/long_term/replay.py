@@ -51,6 +51,8 @@ def _replay(setting: Setting, random: np.random.Generator, growth: Sequence[floa
     # A lockdown would spoil the response too, so that is learned again without it.
     first = Parts.of(values, setting)
     breaks = find_breaks(*_past(first, setting))
+    if case.totals and not breaks.left_out[-2]:  # one low total at the end is a month not yet complete
+        breaks = replace(breaks, unfinished=0)
     left_out = first.levels.index[breaks.left_out]
     learned = ~np.isin(setting.months[setting.past], left_out) & ~first.wild
     load = first if learned.all() else Parts.of(values, setting, learned)

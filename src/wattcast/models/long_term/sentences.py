@@ -47,7 +47,7 @@ def _on_weather(setting: Setting) -> str:
         )
     replayed = (
         f"The temperatures of {years.dates[0]:%B %Y} to {years.dates[-1]:%B %Y} were replayed, shifted by up to "
-        f"{years.shifts[-1]} days each way"
+        f"{years.furthest_shift} days each way"
     )
     if years.warming is None:
         return f"{replayed}; they are too few to adjust for warming."

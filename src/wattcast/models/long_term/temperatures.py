@@ -64,8 +64,7 @@ class WeatherYears:
 
     dates: pd.DatetimeIndex
     shifted: Floats
-    shifts: tuple[int, ...]
-    normal: Floats
+    furthest_shift: int
     warming: float | None
 
     @classmethod
@@ -79,4 +78,4 @@ class WeatherYears:
         # Few years borrow from further away, or each month would have seen only a few kinds of weather.
         shifts = np.arange(-3, 4) * (1 if long else 2 if known.sum() > 365 * 8 else 5)
         shifted = normal + np.array([np.roll(departures, shift) for shift in shifts])
-        return cls(dates, shifted, tuple(shifts.tolist()), normal, float(weights[0]) if long else None)
+        return cls(dates, shifted, int(shifts[-1]), float(weights[0]) if long else None)

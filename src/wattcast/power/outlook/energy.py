@@ -1,7 +1,7 @@
 """Whether the target is power or energy, and so what a month's energy is."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from wattcast.report.wording import length
 
 _ENERGY = re.compile(r"(?i)([kMGT]?Wh|MU)(?: ?/ ?(h|d|mo)\w*)?")
 _SAYS_ENERGY = r"energy|sales|\w*consumption|usage|\w*verbrauch"
+_SAYS_POWER, _SAYS_PEAK = r"power|mean|average|avg", r"peak|max|maximum"
 _SECONDS = {"h": 3600, "d": DAY}
 _FEWEST_MONTHS = 12
 
@@ -35,9 +36,12 @@ class Energy:
             if match[2] is not None and match[2].lower() in _SECONDS:
                 return cls(_SECONDS[match[2].lower()], match[1], f"Values are a rate of energy, in {unit}.")
             return cls(step.seconds or None, match[1], f"Values, in {unit}, are {summed}.")
+        if not step.sub_daily and names.says(history.target, _SAYS_PEAK):
+            note = "Values are peaks of power by their name, so the energy, their mean times the hours, is too high."
+            return cls(3600, unit and f"{unit}h", note)
         if unit:
             return cls(3600, f"{unit}h", f"Values are power, in {unit}, so energy is the mean times the month's hours.")
-        if not resampled and (names.says(history.target, _SAYS_ENERGY) or _longer_months_hold_more(history)):
+        if not resampled and _seems_energy(history):
             return cls(
                 step.seconds or None, None, f"Values are taken to be {summed}. If they are power, give --unit MW."
             )
@@ -57,8 +61,8 @@ class Energy:
         return lengths.total_seconds().to_numpy() / self.seconds
 
 
-def checked_unit(unit: str, history: History, resampled: bool) -> str:
-    """The unit that --unit names, as it is usually spelled."""
+def in_unit(history: History, unit: str, resampled: bool) -> History:
+    """With the unit that --unit names, as it is usually spelled."""
     if not re.fullmatch(rf"(?i){names.UNIT}", unit.strip()):
         raise InputError(f"--unit {unit!r} is not understood. Give kW, MW or GW for power; kWh, MWh or GWh for energy.")
     spelled = str(names.unit_of(unit))
@@ -69,12 +73,21 @@ def checked_unit(unit: str, history: History, resampled: bool) -> str:
             f"--step averages {history.target!r}, and energy must be added up. Leave out --step, or put {spelled} in "
             "the column's name."
         )
-    return spelled
+    return replace(history, unit=spelled)
+
+
+def _seems_energy(history: History) -> bool:
+    """Meters report power within a day, and totals by the day or the week."""
+    if names.says(history.target, _SAYS_ENERGY):
+        return True
+    if history.step.months:
+        return _longer_months_hold_more(history)
+    return not history.step.sub_daily and not names.says(history.target, _SAYS_POWER)
 
 
 def _longer_months_hold_more(history: History) -> bool:
     """Monthly totals dip each February by the tenth that it lacks; means do not."""
-    if not history.step.months or not np.nanmin(history.readings) > 0:
+    if not np.nanmin(history.readings) > 0:
         return False
     bends, expected = (np.diff(np.log(each), 4) for each in (history.readings, history.times.days_in_month))
     known = np.isfinite(bends)

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from dataclasses import dataclass
 
 import pandas as pd
 
 from wattcast.data.history import History
-from wattcast.data.reading import ReadOptions, Source, names, read
+from wattcast.data.reading import ReadOptions, Source, names
 from wattcast.data.reading.options import listed
 from wattcast.data.reading.stations import read_station
 from wattcast.data.reading.table import key
 from wattcast.data.reading.yearly import Yearly
-from wattcast.data.step import parse_day
 from wattcast.errors import InputError
 from wattcast.models.long_term.case import Case
 from wattcast.models.long_term.parts import FEWEST_DAYS_WITH_WEATHER
@@ -23,15 +22,19 @@ _MOST_YEARS, _MOST_SCENARIOS, _MOST_DRIVERS, _FASTEST = 10, 9, 8, 50
 _LOOKS_LIKE_A_SHARE = 0.1
 
 
+@dataclass(frozen=True)
+class Weather:
+    """What --weather gave. `station` is one station's whole daily record, and None for any other file."""
+
+    station: "pd.Series[float] | None"
+    notes: list[str]
+
+
 def whole_years(value: object, option: str) -> int:
     match = re.fullmatch(r"(\d{1,2}) ?(y|years?)?", str(value).strip().lower())
     if match is None or not 1 <= int(match[1]) <= _MOST_YEARS:
         raise InputError(f"{option} {value} cannot be used. Give a whole number of years from 1 to {_MOST_YEARS}.")
     return int(match[1])
-
-
-def last_day(until: str | date) -> pd.Timestamp:
-    return pd.Timestamp(parse_day(until, "--until"))
 
 
 def growth_rates(growth: Growth | None) -> list[float]:
@@ -52,10 +55,8 @@ def growth_rates(growth: Growth | None) -> list[float]:
     return list(dict.fromkeys(rates))
 
 
-def read_with_weather(
-    source: Source, station: str | None, reading: ReadOptions
-) -> tuple[list[History], History | None, list[str]]:
-    """The load, the station's whole record, and notes. Weather that is no one station's is joined to the load."""
+def read_weather(station: str | None, reading: ReadOptions) -> tuple[Weather | None, ReadOptions]:
+    """Also the options for reading the load, which is joined to any weather that is not one station's."""
     if reading.get("ahead") is not None:
         raise InputError("--ahead cannot apply: nothing is known years ahead. Give projections with --drivers.")
     if reading.get("site") is not None:
@@ -63,16 +64,16 @@ def read_with_weather(
     if (weather := reading.get("weather")) is None:
         if station is not None:
             raise InputError("--station picks one of the stations in --weather. Add --weather FILE, or leave it out.")
-        return read(source, **reading), None, []
+        return None, reading
     try:
         record = _station(weather, station, reading)
     except InputError as error:
         if station is not None:
             raise
         note = f"--weather is used only where there is load, since it is not one station's record. {error}"
-        return read(source, **reading), None, [note]
+        return Weather(None, [note]), reading
     notes = [f"Weather: {note[0].lower()}{note[1:]}" for note in record.notes]
-    return read(source, **(reading | {"weather": None})), record, notes
+    return Weather(pd.Series(record.readings, record.times), notes), reading | {"weather": None}
 
 
 def _station(weather: Source, station: str | None, reading: ReadOptions) -> History:

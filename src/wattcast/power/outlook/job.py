@@ -1,6 +1,5 @@
 """The outlook job."""
 
-import logging
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -10,26 +9,24 @@ import pandas as pd
 
 from wattcast.data.history import History
 from wattcast.data.reading import ReadOptions, Source
-from wattcast.data.reading.yearly import read_yearly
-from wattcast.data.step import DAY, localize
+from wattcast.data.reading.yearly import Yearly, read_yearly
+from wattcast.data.step import DAY, localize, parse_day
 from wattcast.errors import InputError
 from wattcast.evaluation.long_term import backtest_years
 from wattcast.models.compute import Compute, one_blas_thread
-from wattcast.models.long_term.case import Case, Projection, Projector
+from wattcast.models.long_term.case import Case, Projector
 from wattcast.models.long_term.monthly import MonthlyNetwork, last_year, smoothing
 from wattcast.models.long_term.replay import replay
 from wattcast.models.long_term.seasons import Season, months_needed, seasons_of
-from wattcast.power.notes import naming
+from wattcast.power.fleet.work import Fleet
 from wattcast.power.outlook import inputs, notes, tables
-from wattcast.power.outlook.energy import Energy, checked_unit
+from wattcast.power.outlook.energy import Energy, in_unit
 from wattcast.power.outlook.result import OutlookResult
 from wattcast.power.outlook.series import SeriesOutlook
 from wattcast.report.saving import Destinations, PathName
 
 BASELINES: dict[str, Projector] = {"smoothing": smoothing, "last-year": last_year}
 MODELS: dict[str, Projector] = {"auto": replay, "cnn-bilstm": MonthlyNetwork(), **BASELINES}
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,9 @@ class _Question:
     rates: list[float]
     tested: int | None
     seasons: dict[str, Season]
-    compute: Compute
+    until: pd.Timestamp | None
+    unit: str | None
+    resampled: bool
 
 
 def outlook(
@@ -69,33 +68,18 @@ def outlook(
         inputs.growth_rates(growth),
         None if test is None else inputs.whole_years(test, "--test"),
         {name: Season.parse(name, text) for name, text in (("summer", summer), ("winter", winter)) if text is not None},
-        Compute.of(seed, jobs, device),
+        None if until is None else pd.Timestamp(parse_day(until, "--until")),
+        unit,
+        reading.get("step") is not None,
     )
-    last = None if until is None else inputs.last_day(until)
-    weather, resampled = reading.get("weather"), reading.get("step") is not None
-    _check(question, drivers is not None, weather is not None or reading.get("location") is not None)
-    destinations = Destinations.checked(output, report, source, weather, drivers)
-    histories, record, said = inputs.read_with_weather(source, station, reading)
-    temperature = None if record is None else pd.Series(record.readings, record.times)
+    compute, given = Compute.of(seed, jobs, device), reading.get("weather")
+    _check(question, drivers is not None, given is not None or reading.get("location") is not None)
+    destinations = Destinations.checked(output, report, source, given, drivers)
+    weather, reading = inputs.read_weather(station, reading)
     yearly = None if drivers is None else read_yearly(drivers, encoding=reading.get("encoding"))
-
-    parts = []
-    for history in histories:
-        with naming(history), one_blas_thread():
-            if len(histories) > 1:
-                _log.info("Outlook for %s", history.series)
-            _check_step(history)
-            if unit is not None:
-                history = replace(history, unit=checked_unit(unit, history, resampled))
-            case = Case(history, temperature).until(last)
-            energy = Energy.of(case.history, resampled)
-            case = replace(case, totals=energy.seconds is None)
-            if yearly is not None:
-                case = replace(case, drivers=inputs.drivers_for(yearly, case, case.ahead(12 * question.years)))
-            if weather is not None:
-                inputs.check_weather(case)
-            parts.append(_outlook_of(case, energy, question, said))
-    return OutlookResult(parts).saved(destinations)
+    fleet = Fleet.read(source, jobs=compute.jobs, **reading)
+    parts = fleet.work(lambda history: partial(_outlook_of, history, question, weather, yearly), compute)
+    return OutlookResult(parts, failures=fleet.failures).saved(destinations)
 
 
 def _check(question: _Question, has_drivers: bool, has_weather: bool) -> None:
@@ -111,46 +95,58 @@ def _check(question: _Question, has_drivers: bool, has_weather: bool) -> None:
         raise InputError("--test cannot score the scenarios of --growth, which are about the future. Give one of them.")
 
 
-def _check_step(history: History) -> None:
+def _case_of(
+    history: History, question: _Question, weather: inputs.Weather | None, yearly: Yearly | None
+) -> tuple[Case, Energy]:
     if history.step.seconds > 7 * DAY:
         raise InputError(f"{history.source}: rows are {history.step} apart. Give weekly, monthly or finer rows.")
+    if history.kind == "price":
+        raise InputError(
+            f"{history.source}: {history.target!r} is taken as prices, and an outlook is of energy and peaks. "
+            "Name the load with --target, or give --kind load."
+        )
+    if question.unit is not None:
+        history = in_unit(history, question.unit, question.resampled)
+    case = Case(history, weather.station if weather else None).until(question.until)
+    energy = Energy.of(case.history, question.resampled)
+    drivers = None if yearly is None else inputs.drivers_for(yearly, case, case.ahead(12 * question.years))
+    case = replace(case, drivers=drivers, totals=energy.seconds is None)
+    if weather:
+        inputs.check_weather(case)
+    return case, energy
 
 
-def _outlook_of(case: Case, energy: Energy, question: _Question, said: list[str]) -> SeriesOutlook:
-    history, months = case.history, 12 * question.years
+def _outlook_of(
+    whole: History, question: _Question, weather: inputs.Weather | None, yearly: Yearly | None, compute: Compute
+) -> SeriesOutlook:
+    case, energy = _case_of(whole, question, weather, yearly)
+    history, months, tests = case.history, 12 * question.years, None
     *usual, why = seasons_of(case)
     seasons = [question.seasons.get(each.name, each) for each in usual]
     ahead = case.ahead(months_needed(seasons, case.ahead(months)))
     times, per_mean = localize(ahead, history.times.tz), energy.per_mean(ahead[:months], history)
     model = partial(replay, growth=question.rates) if question.rates else MODELS[question.model]
-    projection = model(case, len(ahead), question.compute)
+    with one_blas_thread():
+        projection = model(case, len(ahead), compute)
+        if question.tested:
+            rivals = {question.model: model, **BASELINES}
+            tests = backtest_years(case, rivals, seasons, question.tested, question.years, compute)
 
-    def stacked(table: "partial[pd.DataFrame]") -> pd.DataFrame:
-        if len(question.rates) < 2:
-            return table(shown[0])
-        each = pd.concat({rate: table(one) for rate, one in projection.scenarios.items()}, names=["growth", None])
-        return each.reset_index("growth").reset_index(drop=True)
-
-    shown: list[Projection] = list(projection.scenarios.values()) or [projection]
-    peaks = stacked(partial(tables.by_season, ahead=times, months=months, seasons=seasons))
+    peaks = tables.stacked(projection, partial(tables.by_season, ahead=times, months=months, seasons=seasons))
     unused = [each.name for each in history.inputs if each.kind != "temperature"]
-    tests = None
-    if question.tested:
-        rivals = {question.model: model, **BASELINES}
-        tests = backtest_years(case, rivals, seasons, question.tested, question.years, question.compute)
     return SeriesOutlook(
         history=replace(history, repairs=tuple(each for each in history.repairs if each.column not in unused)),
-        rows=stacked(partial(tables.by_month, times=times[:months], per_mean=per_mean)),
+        rows=tables.stacked(projection, partial(tables.by_month, times=times[:months], per_mean=per_mean)),
         notes=[
-            *notes.on_reading(history),
-            *said,
+            *notes.on_reading(history, unused),
+            *(weather.notes if weather else ()),
             energy.note,
             *notes.on_seasons(case, seasons, None if len(question.seasons) == 2 else why),
             *projection.notes,
             *notes.on_growth(case, question.rates, question.tested),
         ],
         model=question.model,
-        years=stacked(partial(tables.by_year, times=times[:months], per_mean=per_mean)),
+        years=tables.stacked(projection, partial(tables.by_year, times=times[:months], per_mean=per_mean)),
         peaks=peaks,
         past=tables.past_months(projection, case),
         tests=tests,

@@ -20,21 +20,24 @@ _RANGE = "80% range"
 
 def summary(parts: Sequence[SeriesOutlook]) -> list[Line]:
     if len(parts) > 1:
-        return summary_of(parts, _for_several(parts), _overview)
+        return summary_of(_cautioned(parts), _for_several(parts), _overview)
     [part] = parts
     aside = Text("-o FILE writes each month, and --report FILE.html draws them.", "aside")
     return summary_of(parts, [*_answer(part), aside, _years(part), _peaks(part), *_scores(part)], _overview)
 
 
 def page(parts: Sequence[SeriesOutlook]) -> Page:
-    return page_of("Outlook", parts, _for_several(parts), _overview, _sections)
+    return page_of("Outlook", _cautioned(parts) if len(parts) > 1 else parts, _for_several(parts), _overview, _sections)
 
 
 def _for_several(parts: Sequence[SeriesOutlook]) -> list[Line]:
     first = f", at {parts[0].scenarios[0]:+g}% a year" if parts[0].scenarios else ""
-    cautions = dict.fromkeys(each for part in parts for each in part.cautions)
-    said = Text(f"Outlooks for {len(parts):,} series. The table has each one's last year{first}.", "answer")
-    return [said, *(Text(each, "caution") for each in list(cautions)[:3])]
+    return [Text(f"Outlooks for {len(parts):,} series. The table has each one's last year{first}.", "answer")]
+
+
+def _cautioned(parts: Sequence[SeriesOutlook]) -> list[SeriesOutlook]:
+    """Among the notes, a caution is shown with the names of its series."""
+    return [part.noting(part.cautions) for part in parts]
 
 
 def _answer(part: SeriesOutlook) -> list[Line]:
@@ -48,7 +51,7 @@ def _growth(part: SeriesOutlook) -> str:
     if part.scenarios:
         given = ", ".join(f"{rate:+g}%" for rate in part.scenarios)
         return f"with growth of {given} a year" + (f" (the history suggests {own})" if own else "")
-    return f"the load is expected to change by {own}" if own else f"by the model {part.model}"
+    return f"the load is expected to change by {own}" if own else f"the outlook is by {part.model}"
 
 
 def _energies(part: SeriesOutlook) -> tuple[Amounts, float]:

@@ -42,10 +42,10 @@ class OutlookResult(SeriesResults[SeriesOutlook]):
         return list(dict.fromkeys([*super().notes, *(each for part in self.series for each in part.cautions)]))
 
     def summary(self) -> list[Line]:
-        return layout.summary(self.series)
+        return self._summary(layout.summary(self.series))
 
     def page(self) -> Page:
-        return layout.page(self.series)
+        return self._page(layout.page(self.series))
 
     def _details(self) -> dict[str, Any]:
         first, units = self.series[0], {part.energy_unit for part in self.series}

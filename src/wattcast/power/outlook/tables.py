@@ -1,6 +1,6 @@
 """From a projection's paths to the outlook's tables. Central figures are medians."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,12 @@ from wattcast.models.long_term.case import Case, Projection
 from wattcast.models.long_term.seasons import Season
 
 FEWEST_WEATHER_YEARS = 10
+
+
+def stacked(projection: Projection, table: Callable[[Projection], pd.DataFrame]) -> pd.DataFrame:
+    """The table of each scenario, led by `growth` if there are several; without any, the projection's own."""
+    each = {rate: table(one) for rate, one in (projection.scenarios or {0: projection}).items()}
+    return pd.concat(each, names=["growth", None]).reset_index("growth", drop=len(each) < 2).reset_index(drop=True)
 
 
 def _spread(name: str, paths: Floats) -> dict[str, Floats]:
