@@ -1,7 +1,8 @@
 """A recipe for large fleets: two solves every four weeks, where `fast` has three recursions and boosted trees.
 
 The first stage explains load by the calendar and weather. The second learns what the first gets wrong, from its
-recent errors and recent load. Both learn from values for which the first stage had not seen the outcome.
+recent errors and recent load. Both learn from values for which the first stage had not seen the outcome. A smooth
+series is averaged with the regression on recent load, which would add nothing to a noisy one.
 """
 
 from collections.abc import Sequence
@@ -26,6 +27,8 @@ _RIDGE, _PULL_TO_NEIGHBOURS, _NEIGHBOUR_HOURS = 40.0, 0.5, 2.0
 _HUBER = 1.5
 # Until outcomes say otherwise, this share of each of the first five recent errors is expected to last.
 _PERSISTENCE = 0.18
+# A series is smooth if its mean error is under this many of its deviations.
+_SMOOTH_BELOW = 0.15
 
 
 @dataclass(frozen=True)
@@ -34,24 +37,29 @@ class Lean:
     needs = 14
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedLean":
-        return _learned(origins)
+        return _learned(origins, _SMOOTH_BELOW)
 
 
 @dataclass(frozen=True)
 class FittedLean(Fitted):
-    """`base` is the first stage's record. Weights are `[time of issue, lead, column]`."""
+    """`base` is the first stage's record. Weights are `[time of issue, lead, column]`.
+
+    Only a series that is smooth, by `smooth_below`, has `lag_weights`.
+    """
 
     base: Forecast
     scales: Scales
     base_weights: Floats
     error_weights: Floats
+    lag_weights: Floats | None = None
+    smooth_below: float = 0.0
 
     def advance(self, views: Sequence[Origins]) -> tuple["FittedLean", list[Forecast]]:
         seen, fitted, pieces = views[0], self, []
         rounds = np.maximum(seen.numbers - self.scales.fitted_at, 0) // (_DAYS_BETWEEN_FITS * seen.per_cycle)
         for each in np.unique(rounds):
             if each:
-                fitted = _learned(seen[rounds == each][:1].since())
+                fitted = _learned(seen[rounds == each][:1].since(), self.smooth_below)
             fitted, forecasts = fitted._forecast([view[rounds == each] for view in views])
             pieces.append(forecasts)
         forecasts = [reduce(Forecast.then, each) for each in zip(*pieces, strict=True)]
@@ -59,26 +67,34 @@ class FittedLean(Fitted):
 
     def _forecast(self, views: Sequence[Origins]) -> tuple["FittedLean", list[Forecast]]:
         transform = self.scales.target
-        plain = [left_out.predict(view, self.scales, self.base_weights) for view in views]
+        plain = [left_out.predict(view, self.scales, self.base_weights, lags=False) for view in views]
         base = self.base.then(Forecast.of(views[0], transform.invert(plain[0])))
         features = _features(Panel(views[0], self.scales), RecentErrors.of(base, views[0], transform))
         weights = self.error_weights[views[0].numbers % views[0].per_cycle]
         values = [each + np.vecdot(features.given(each), weights) for each in plain]
+        if self.lag_weights is not None:
+            lagged = [left_out.predict(view, self.scales, self.lag_weights, lags=True) for view in views]
+            values = [(one + other) / 2 for one, other in zip(values, lagged, strict=True)]
         return replace(self, base=base), [Forecast.of(views[0], transform.invert(each)) for each in values]
 
 
-def _learned(past: Origins) -> FittedLean:
+def _learned(past: Origins, smooth_below: float) -> FittedLean:
     origins, scales = affordable(past[-_DAYS_LEARNED * past.per_cycle :]), Scales.learn(past)
     panel, transform = Panel(origins, scales), scales.target
     recency = _KEEP ** ((origins.numbers[-1] - origins.numbers) / origins.per_cycle)
-    base_weights, plain = left_out.learn(panel, recency)
+    base_weights, plain = left_out.learn(panel, recency, lags=False)
     base = Forecast.of(origins, transform.invert(plain))
     table = _features(panel, RecentErrors.of(base, origins, transform)).given(plain)
     errors = transform(origins.outcomes) - plain
     error_weights, change = _second_stage(origins, table, errors, panel.trainable, recency)
-    record = Forecast.of(origins, transform.invert(plain + change)).at(last_year(origins).numbers)
+    values, lag_weights = plain + change, None
+    misses = np.abs(errors - change)[panel.learnable]
+    if misses.sum() < smooth_below * len(misses):
+        lag_weights, lagged = left_out.learn(panel, recency, lags=True)
+        values = (values + lagged) / 2
+    record = Forecast.of(origins, transform.invert(values)).at(last_year(origins).numbers)
     recent = base.at(origins.numbers[-(_DAYS_OF_ERRORS + origins.reach) * origins.per_cycle :])
-    return FittedLean(record, recent, scales, base_weights, error_weights)
+    return FittedLean(record, recent, scales, base_weights, error_weights, lag_weights, smooth_below)
 
 
 @dataclass(frozen=True)
