@@ -11,15 +11,13 @@ import argparse
 import os
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
 from harness import HERE, Run, machine, markdown, progress
 from harness import _run as run_process
 from peers.environments import interpreter
@@ -30,7 +28,7 @@ import wattcast
 HOURS, DAY = 2 * 365 * 24, 24
 # Days of every season and weekday, so that the score does not hang on one day's weather.
 LAST_DAYS = pd.date_range("2007-06-01", periods=45, freq="8D")
-SERIES_IN_A_FILE = 1000
+SERIES_AT_ONCE = 100
 PARTS = ("recipes", "peer", "scale")
 
 
@@ -68,7 +66,7 @@ def series(data: Path, number: int) -> pd.DataFrame:
         load[start : start + random.integers(1, 3 * DAY)] = np.nan
     first = random.integers(0, HOURS - 120 * DAY) if random.random() < 0.1 else 0
     frame = {
-        "meter": f"m{number:05d}",
+        "meter": pd.array(pa.repeat(f"m{number:05d}", len(times)), "str"),
         "time": times,
         "load": load.round(2),
         "temperature": temperatures[main],
@@ -76,56 +74,31 @@ def series(data: Path, number: int) -> pd.DataFrame:
     return pd.DataFrame(frame).iloc[first:]
 
 
-def write(data: Path, count: int, folder: Path) -> tuple[list[Path], pd.DataFrame]:
-    """The fleet's files, and what they leave out."""
-    files, truths = [], []
-    for first in range(0, count, SERIES_IN_A_FILE):
-        frames = [series(data, number) for number in range(first, min(first + SERIES_IN_A_FILE, count))]
-        truths += [frame[-DAY:].copy() for frame in frames]
-        for frame in frames:
-            frame.iloc[-DAY:, frame.columns.get_loc("load")] = np.nan
-        files.append(folder / f"fleet-{count}-{first}.parquet")
-        pd.concat(frames).to_parquet(files[-1], index=False)
-    return files, pd.concat(truths).rename(columns={"meter": "series"})
+def write(data: Path, count: int, folder: Path) -> tuple[Path, pd.DataFrame]:
+    """The fleet as one Parquet file, and what that leaves out."""
+    file, truths = folder / f"fleet-{count}.parquet", []
+    schema = pa.Schema.from_pandas(series(data, 0), preserve_index=False)
+    with pq.ParquetWriter(file, schema) as writer:
+        for first in range(0, count, SERIES_AT_ONCE):
+            frames = [series(data, number) for number in range(first, min(first + SERIES_AT_ONCE, count))]
+            rows = pd.concat(frames, ignore_index=True)
+            coming = (np.cumsum([len(frame) for frame in frames])[:, None] + np.arange(-DAY, 0)).ravel()
+            truths.append(rows.take(coming))
+            rows.loc[coming, "load"] = np.nan
+            writer.write_table(pa.Table.from_pandas(rows, schema, preserve_index=False))
+    return file, pd.concat(truths).rename(columns={"meter": "series"})
 
 
-def run_wattcast(files: list[Path], jobs: int | None) -> Run:
+def run_wattcast(file: Path, jobs: int | None) -> Run:
     """The whole command. The peer is given the true temperature too, so the ranges allow for no error in it."""
-    options = [
-        "--id",
-        "meter",
-        "--model",
-        "fast",
-        "--country",
-        "US",
-        "--weather-error",
-        "none",
-        *["--jobs", str(jobs)] * bool(jobs),
-    ]
-    return run_watched([sys.executable, "-m", "wattcast", "forecast", *files, *options, "-o"])
+    options = ["--id", "meter", "--model", "fast", "--country", "US", "--weather-error", "none"]
+    cores = ["--jobs", str(jobs)] if jobs else []
+    return run_process([sys.executable, "-m", "wattcast", "forecast", file, *options, *cores, "-o"])
 
 
-def run_mlforecast(files: list[Path], jobs: int | None) -> Run:
-    return run_watched(
-        [
-            interpreter("torch"),
-            HERE / "peers" / "run_mlforecast_fleet.py",
-            *files,
-            "--threads",
-            str(jobs or os.cpu_count()),
-            "--out",
-        ]
-    )
-
-
-def run_watched(command: list[str | Path]) -> Run:
-    """Its peak memory is that of all its processes together."""
-    with ThreadPoolExecutor(1) as thread:
-        running, peak = thread.submit(run_process, command), 0
-        while not wait([running], timeout=0.25).done:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in psutil.Process().children(recursive=True)))
-    return replace(running.result(), peak_megabytes=max(running.result().peak_megabytes, peak / 1e6))
+def run_mlforecast(file: Path, jobs: int | None) -> Run:
+    script, threads = HERE / "peers" / "run_mlforecast_fleet.py", str(jobs or os.cpu_count())
+    return run_process([interpreter("torch"), script, file, "--threads", threads, "--out"])
 
 
 def row(name: str, run: Run, truth: pd.DataFrame) -> dict[str, str]:
@@ -171,18 +144,18 @@ def main() -> None:
     if not {"peer", "scale"} & set(asked.only):
         return
     with tempfile.TemporaryDirectory() as folder:
-        files, truth = write(asked.data, asked.series, Path(folder))
-        ours = run_wattcast(files, jobs=asked.jobs)
+        file, truth = write(asked.data, asked.series, Path(folder))
+        ours = run_wattcast(file, jobs=asked.jobs)
         rows, ratios = [row("wattcast `fast`", ours, truth)], []
         progress(str(rows[-1]))
         if "peer" in asked.only:
-            peer = run_mlforecast(files, asked.jobs)
+            peer = run_mlforecast(file, asked.jobs)
             rows.append(row("mlforecast, LightGBM", peer, truth))
             ratios.append(f"wattcast takes {ours.command_seconds / peer.command_seconds:.2f} of mlforecast's time.")
             progress(str(rows[-1]))
         if "scale" in asked.only:
-            files, truth = write(asked.data, 10 * asked.series, Path(folder))
-            larger = run_wattcast(files, jobs=asked.jobs)
+            file, truth = write(asked.data, 10 * asked.series, Path(folder))
+            larger = run_wattcast(file, jobs=asked.jobs)
             rows.append(row("wattcast `fast`", larger, truth))
             ratios.append(
                 f"Ten times the series take {larger.command_seconds / ours.command_seconds:.1f} times as long."

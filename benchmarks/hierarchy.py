@@ -37,7 +37,8 @@ def main(data: Path) -> None:
     change, wide = 100 * (after / before - 1), result.rows.pivot(index="time", columns="series", values="forecast")
     print(markdown(pd.DataFrame(rows)))
     print(f"\n{wide.index[0]:%Y-%m-%d} to {wide.index[-1]:%Y-%m-%d}; {seconds:.0f} s on {machine()}.")
-    print(f"{(change < 0).sum()} zones gain. Their MAE changes by {change.min():+.1f}% to {change.max():+.1f}%.")
+    print(f"The zones' mean MAE changes by {100 * (after.mean() / before.mean() - 1):+.3f}%.")
+    print(f"{(change < 0).sum()} zones gain. Their MAE changes by {change.min():+.2f}% to {change.max():+.2f}%.")
     print(f"The zones' sum is at most {(wide[ZONES].sum(axis=1) - wide[TOTAL]).abs().max():.0e} kW from the total.")
 
 

@@ -30,11 +30,11 @@ def inputs(fleet: pd.DataFrame) -> pd.DataFrame:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("file", type=Path)
     parser.add_argument("--threads", type=int, required=True)
     parser.add_argument("--out", type=Path, required=True)
     asked = parser.parse_args()
-    frame = inputs(pd.concat(map(pd.read_parquet, asked.files), ignore_index=True))
+    frame = inputs(pd.read_parquet(asked.file))
     coming = frame["y"].isna()
     model = build(target_transforms=[LocalStandardScaler()], num_threads=asked.threads)
     model.models["forecast"].set_params(n_jobs=asked.threads)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from data.test_open_meteo import TODAY, server  # noqa: F401
 from numpy.testing import assert_allclose
-from simulated import QUANTILES, noted, refused, utility, weather_runs, width
+from simulated import QUANTILES, noted, plant, refused, utility, weather_runs, width
 
 import wattcast
 
@@ -282,3 +282,12 @@ def test_each_series_is_tested_as_if_alone():
 )
 def test_an_option_that_cannot_be_used_is_refused(options, words):
     assert words in refused(backtest, SHORT.assign(early=SHORT["load"][:100]), **options)
+
+
+def test_solar_ranges_are_judged_on_daylight():
+    result = wattcast.backtest(plant("solar", 60, "1h"), model="naive", test="14d")
+    day = result.rows[result.rows["q95"] > 0]
+    inside = 100 * day["actual"].between(day["q10"], day["q90"]).mean()
+    assert len(day) < 0.7 * len(result.rows)
+    assert result.scores.set_index("model")["coverage"]["naive"] == pytest.approx(inside, abs=1)
+    assert result.by("hour").query("hour == 0")["coverage"].isna().all()

@@ -1,7 +1,6 @@
 """Many series: failures, attention, the lean recipe and local workers."""
 
 import json
-import pickle
 import signal
 import subprocess
 import sys
@@ -13,24 +12,16 @@ import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from power.fleet_samples import meters, rows_of
+from power.fleet_samples import meters, rows_of, troubled
 from simulated import noted, refused, utility
 
 import wattcast
 from wattcast.data.reading import read
 from wattcast.errors import InputError
-from wattcast.models import left_out
 from wattcast.models.compute import Compute
-from wattcast.power.fleet import files, recipe
+from wattcast.power.fleet import recipe
+from wattcast.power.fleet.shelf import Shelved
 from wattcast.power.fleet.work import Fleet
-
-
-def troubled():
-    """m1 has two values for one time, m2 no readings, and m3 too few to train on."""
-    fleet = meters(6)
-    fleet.loc[rows_of(fleet, "m2"), "load"] = np.nan
-    clash = fleet.loc[rows_of(fleet, "m1")[[50]]].assign(load=1.0)
-    return pd.concat([fleet.drop(rows_of(fleet, "m3")[: -24 * 6]), clash])
 
 
 @pytest.mark.parametrize("job", ["forecast", "backtest", "train"])
@@ -65,21 +56,10 @@ def test_a_star_names_the_columns_of_a_wide_file():
     assert "'zone*' is not a column" in refused(wattcast.inspect, wide, target="zone*")
 
 
-@pytest.mark.parametrize("split", [lambda fleet: fleet["meter"] < "m3", lambda fleet: fleet["time"] < "2023-01-20"])
-def test_large_files_give_the_same_results_however_the_fleet_is_split_among_them(split, monkeypatch, tmp_path):
-    monkeypatch.setattr(files, "_LARGE_BYTES", 0)
-    fleet, paths = troubled(), [tmp_path / "first.parquet", tmp_path / "second.parquet"]
-    fleet[split(fleet)].to_parquet(paths[0], index=False)
-    fleet[~split(fleet)].to_parquet(paths[1], index=False)
-    whole, parted = (wattcast.forecast(source, model="naive") for source in (fleet, paths))
-    pd.testing.assert_frame_equal(whole.rows, parted.rows)
-    assert {each.series for each in whole.failures} == {each.series for each in parted.failures} >= {"m1", "m2"}
-
-
 @given(st.lists(st.booleans(), min_size=1, max_size=12))
 def test_every_series_is_either_done_in_order_or_failed(breaks):
     [history] = read(utility(3))
-    fleet = Fleet([replace(history, series=str(number)) for number in range(len(breaks))])
+    fleet = Fleet(Shelved(replace(history, series=str(number)) for number in range(len(breaks))))
 
     def task_for(history):
         return lambda compute: int(history.series) // (not breaks[int(history.series)])
@@ -133,35 +113,31 @@ def test_a_large_fleet_gets_the_lean_recipe_in_every_job_and_says_so(monkeypatch
     np.testing.assert_allclose(resumed.rows["forecast"], lean.rows["forecast"])
 
 
-def test_lean_is_nearly_as_good_as_fast_and_its_ranges_hold():
-    scores = wattcast.backtest(utility(330), model=["lean", "fast"], test="90d").scores.set_index("model")
-    assert scores["mae"]["lean"] < min(1.25 * scores["mae"]["fast"], 0.3 * scores["mae"]["naive"])
-    assert 72 < scores["coverage"]["lean"] < 88
+@pytest.mark.parametrize("target", [None, ["load", "other"]])
+def test_training_again_keeps_the_older_model_of_a_series_that_fails(tmp_path, target):
+    fleet, path = meters(2).assign(other=lambda frame: frame["load"] / 2), tmp_path / "fleet.wattcast"
+    options = {"id": "meter", "target": target, "ignore": None if target else "other", "model": "lean", "output": path}
+    wattcast.train(fleet, **options)
+    before = wattcast.forecast(fleet, from_=path, ignore=options["ignore"]).rows
+    spoiled = fleet.assign(other=np.nan) if target else fleet.assign(load=fleet["load"].mask(fleet["meter"] == "m1"))
+    result = wattcast.train(spoiled, **options)
+    assert result.to_dict()["carried_over"] == (["m0/other", "m1/other"] if target else ["m1"])
+    assert "keeps its older model" in repr(result)
+    pd.testing.assert_frame_equal(wattcast.forecast(fleet, from_=path, ignore=options["ignore"]).rows, before)
 
 
-def test_lean_learns_again_without_seeing_the_future():
-    frame, test = utility(150), {"model": "lean", "test": "70d"}
-    poisoned = frame.assign(load=frame["load"].mask(frame.index >= 24 * 120, frame["load"] * 1.3))
-    clean, spoiled = (wattcast.backtest(each, **test).rows.drop(columns="actual") for each in (frame, poisoned))
-    before = clean["issued"] <= frame["time"][24 * 120]
-    pd.testing.assert_frame_equal(clean[before], spoiled[before])
-    assert (clean["forecast"] != spoiled["forecast"])[~before].all()
-    refitted = wattcast.backtest(frame, model="lean", test="42d").rows
-    np.testing.assert_allclose(clean["forecast"][-len(refitted) :], refitted["forecast"])
-
-
-def test_values_left_out_equal_those_of_a_regression_without_each_row():
-    random = np.random.default_rng(0)
-    columns, target, weights = random.normal(size=(30, 4)), random.normal(size=30), random.random(30)
-    for row, value in enumerate(left_out._solve(columns, target, weights, np.eye(4))[1]):
-        others = columns.T * weights * (np.arange(30) != row)
-        assert value == pytest.approx(columns[row] @ np.linalg.solve(others @ columns + np.eye(4), others @ target))
-
-
-def test_a_finished_series_keeps_little_more_than_its_history():
-    part = wattcast.forecast(meters(2, days=200), id="meter", model="fast").series[0]
-    assert len(part.drivers) == 24
-    assert len(pickle.dumps(part)) < 1.2 * len(pickle.dumps(part.history))
+def test_a_model_file_is_not_replaced_if_a_failed_series_cannot_be_carried_over(tmp_path):
+    fleet, path = meters(2), tmp_path / "fleet.wattcast"
+    spoiled = fleet.assign(load=fleet["load"].mask(fleet["meter"] == "m1"))
+    wattcast.train(fleet, model="naive", output=path)
+    content = path.read_bytes()
+    for other in ({"model": "vanilla"}, {"model": "naive", "gate": "10:00"}):
+        message = refused(wattcast.train, spoiled, output=path, **other)
+        assert "holds 'm1' with other settings" in message and "no readings" in message
+    assert path.read_bytes() == content
+    path.write_bytes(content[:-9])
+    assert "cannot be opened" in refused(wattcast.train, spoiled, model="naive", output=path)
+    assert not wattcast.train(fleet, model="vanilla", output=path).carried_over
 
 
 def test_local_workers_give_the_same_results_and_are_gone_afterwards():

@@ -96,10 +96,10 @@ def test_what_is_not_a_usable_log_is_refused_untouched(log, tmp_path):
     log.unlink()
     query(log, "CREATE TABLE accounts (name)")
     assert "not a wattcast log" in refused(ForecastLog.checked, log)
-    assert "not a wattcast log" in refused(ForecastLog.checked, tmp_path)
+    assert "not a file that may be replaced" in refused(ForecastLog.checked, tmp_path)
     assert "no folder" in refused(ForecastLog.checked, tmp_path / "absent" / "log.db")
     assert "cannot be written" in refused(ForecastLog.checked, tmp_path / ("long" * 100))
-    with pytest.raises(InputError, match="also an input"):
+    with pytest.raises(InputError, match="would overwrite an input"):
         ForecastLog.checked(tmp_path / "load.csv", meter(1), ["other.csv", str(tmp_path / "load.csv")])
 
 

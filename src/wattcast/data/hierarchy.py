@@ -13,6 +13,9 @@ class Hierarchy:
     source: str
     parents: dict[str, str]
 
+    def __contains__(self, name: object) -> bool:
+        return name in self.parents or name in self.children
+
     @cached_property
     def names(self) -> list[str]:
         return list(dict.fromkeys([*self.parents, *self.parents.values()]))

@@ -104,7 +104,7 @@ def _earned_shares(errors: Floats, moves: Floats, sums: Mapping[int, Sequence[in
 
     With too few days on which every series has an error, it is the whole.
     """
-    whole = np.isfinite(moves).all(axis=-1, keepdims=True)
+    whole = np.isfinite(moves.sum(axis=-1, keepdims=True))
     if (days := whole.any(axis=(1, 2))).sum() < _FEWEST_DAYS:
         return np.ones(errors.shape[-1])
     errors, moves = (_summed(np.where(whole, each, 0)[days], sums) for each in (errors, moves))

@@ -12,7 +12,6 @@ from wattcast.data.grid import Grid
 from wattcast.data.history import WEATHER_KINDS, History
 from wattcast.data.origins import Origins
 from wattcast.data.reading import Source
-from wattcast.data.reading.hierarchies import read_hierarchy
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation import scores
@@ -20,17 +19,18 @@ from wattcast.evaluation.plan import Plan, plan_test
 from wattcast.evaluation.rolling import Instants, roll
 from wattcast.evaluation.significance import compare
 from wattcast.evaluation.timing import Duration
+from wattcast.models.bounds import night
 from wattcast.models.calibrated import Calibrated
 from wattcast.models.compute import Compute
 from wattcast.models.networks.tuning import Tuning
 from wattcast.models.registry import RECURRENT, model_named
 from wattcast.power import notes
 from wattcast.power.fleet.recipe import Recipe
+from wattcast.power.fleet.run import Run
+from wattcast.power.fleet.shelf import Shelved
 from wattcast.power.fleet.work import Fleet
-from wattcast.power.fleet.workers import check_address
 from wattcast.power.hierarchy.leeway import BacktestLeeway, Leeway
 from wattcast.power.hierarchy.reconciling import reconciled_backtests
-from wattcast.power.hierarchy.totals import arranged
 from wattcast.power.options import ModelOptions, chronos_for, network_and_reading
 from wattcast.power.results import BacktestResult
 from wattcast.power.series_results import SeriesBacktest
@@ -76,26 +76,23 @@ def backtest(
     chronos = chronos_for(asked, network)
     models = {name: model_named(name, wrong_weather, tuning, chronos) for name in (*asked, *BASELINES)}
     tuning.check(asked, RECURRENT)
-    compute = Compute.of(seed, jobs, device)
-    check_address(cluster)
+    run = Run.checked(seed, jobs, device, cluster, hierarchy)
     destinations = Destinations.checked(output, report, source, reading.get("weather"), hierarchy)
-    tree = None if hierarchy is None else read_hierarchy(hierarchy)
-    named = tree.names if tree else []
-    fleet = Fleet([source]) if isinstance(source, History) else Fleet.read(source, benchmark, named, **reading)
-    tree = tree and arranged(tree, fleet)
-    in_tree = set(tree.names if tree else ())
+    fleet = Fleet(Shelved([source])) if isinstance(source, History) else run.read(source, benchmark, **reading)
+    run = run.arranged(fleet)
     recipe = Recipe(len(fleet))
     rival = f"{benchmark} (benchmark)" if benchmark in models else benchmark
 
-    def one(history: History, compute: Compute) -> SeriesBacktest:
+    def one(history: History, in_tree: bool, compute: Compute) -> SeriesBacktest:
         plan = plan_test(history, test, until, horizon, every, gate, delay, refit)
         notes.check_weather_error(weather_error, plan.origins[:1])
         own = {name: recipe.model(name, model, history) for name, model in models.items()}
-        part = _backtest_series(plan, asked, own, rival, compute, history.series in in_tree)
+        part = _backtest_series(plan, asked, own, rival, compute, in_tree)
         return part.noting([note for name in asked for note in recipe.notes(name, history)])
 
-    parts = fleet.work(lambda history: partial(one, history), compute, cluster)
-    parts, reconciliation = reconciled_backtests(tree, parts) if tree else (parts, None)
+    parts, reconciliation = run.results(
+        fleet, lambda history: partial(one, history, run.in_tree(history)), reconciled_backtests
+    )
     return BacktestResult(parts, failures=fleet.failures, reconciliation=reconciliation).saved(destinations)
 
 
@@ -145,8 +142,10 @@ def _scored(
             "day_type": grid.calendar.day_type[grid.positions[instants.row] // grid.slots] if grid.has_days else None,
         }
     )
-    labels = groups.assign(in_whole_day=instants.in_whole_day & grid.step.sub_daily)
+    dark = instants.pick(np.broadcast_to(night(origins), origins.cells.shape))
+    labels = groups.assign(in_whole_day=instants.in_whole_day & grid.step.sub_daily, dark=dark)
     errors = pd.concat([scores.errors_of(table.join(labels)) for table in tables], ignore_index=True)
+    errors["covered"] = errors["covered"].mask(errors["dark"])
     by = {
         group: scores.summarise(errors, ["model", group]).sort_values(group, kind="stable", ignore_index=True)
         for group in map(str, groups)
@@ -155,6 +154,7 @@ def _scored(
     sentences = [
         *sentences,
         _WEATHER_NOTES[weather].format(share),
+        *["Ranges are judged on daylight alone, since nights are certain."] * bool(dark.any()),
         *filter(None, [scores.why_no_mape(tables[0]["actual"])]),
     ]
     return SeriesBacktest(

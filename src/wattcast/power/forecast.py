@@ -10,9 +10,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from wattcast.data.history import WEATHER_KINDS, History
-from wattcast.data.origins import Schedule
 from wattcast.data.reading import Source
-from wattcast.data.reading.hierarchies import read_hierarchy
 from wattcast.data.reading.options import Names, listed
 from wattcast.errors import InputError
 from wattcast.evaluation.timing import Duration
@@ -21,10 +19,9 @@ from wattcast.models.chronos import Chronos
 from wattcast.models.compute import Compute
 from wattcast.power import live, notes
 from wattcast.power.fleet.recipe import Recipe, shares_of
-from wattcast.power.fleet.work import Fleet
-from wattcast.power.fleet.workers import check_address
+from wattcast.power.fleet.run import Run
 from wattcast.power.hierarchy.reconciling import reconciled_forecasts
-from wattcast.power.hierarchy.totals import arranged, with_totals
+from wattcast.power.hierarchy.totals import with_totals
 from wattcast.power.issuing import issue
 from wattcast.power.lost_weather import with_or_without_weather
 from wattcast.power.options import ModelOptions, chosen_model, network_and_reading
@@ -63,8 +60,7 @@ def forecast(
     """Forecast the rows at the end that have inputs and an empty target, or else the day after the last reading."""
     if log is not None and shift:
         raise InputError("--log cannot apply to a what-if, which would be scored as a forecast. Leave out --shift.")
-    compute = Compute.of(seed, jobs, device)
-    check_address(cluster)
+    run = Run.checked(seed, jobs, device, cluster, hierarchy)
     sources = source, options.get("weather"), from_, hierarchy
     destinations = Destinations.checked(output, report, *sources, log)
     book = None if log is None else ForecastLog.checked(log, *sources, output, report)
@@ -77,37 +73,32 @@ def forecast(
     name, chosen = chosen_model(model or "auto", weather_error, network)
     if shift and isinstance(chosen.model, Chronos) and not chosen.model.takes_covariates:
         raise InputError(f"--shift cannot apply: {chosen.model.source} reads no inputs. Give a Chronos-2 model.")
-    tree = None if hierarchy is None else read_hierarchy(hierarchy)
-    named = tree.names if tree else []
     (fleet, excluded), lost = with_or_without_weather(
-        lambda how: read_newer(saved, source, how) if saved else (Fleet.read(source, None, named, **how), []),
-        reading,
-        fallback,
+        lambda how: read_newer(saved, source, how) if saved else (run.read(source, **how), []), reading, fallback
     )
-    tree = tree and arranged(tree, fleet)
+    run = run.arranged(fleet)
     recipe = Recipe(len(saved.series if saved else fleet))
-    share_of = shares_of(with_totals(saved, tree, chosen, compute) if saved and tree else saved)
-    in_tree = set(tree.names if tree else ())
+    share_of = shares_of(with_totals(saved, run.tree, chosen, run.compute) if saved and run.tree else saved)
 
-    def one(history: History, own: SavedModel | None, compute: Compute) -> tuple[SeriesForecast, Schedule]:
+    def one(history: History, own: SavedModel | None, in_tree: bool, compute: Compute) -> SeriesForecast:
         asked = for_, horizon, gate, delay, fallback
         start = resume(own, history, excluded, *asked) if own else Resumed(live.plan(history, *asked))
         changes = _shifts(shift, start.plan, name)
         notes.check_weather_error(weather_error, start.plan.origin)
         with failures.tolerating(fallback):
-            part = issue(start, name, recipe.model(name, chosen, history), changes, compute, history.series in in_tree)
-        part = replace(part, degraded=[*lost, *part.degraded])
-        return part.noting(recipe.notes(name, history)), start.plan.origin.schedule
+            part = issue(start, name, recipe.model(name, chosen, history), changes, compute, in_tree)
+        part = replace(part, degraded=[*lost, *part.degraded], schedule=start.plan.origin.schedule)
+        return part.noting(recipe.notes(name, history))
 
-    done = fleet.work(lambda history: partial(one, history, share_of(history)), compute, cluster)
-    parts, schedules = [part for part, _ in done], [schedule for _, schedule in done]
-    parts, reconciliation = reconciled_forecasts(tree, parts) if tree else (parts, None)
+    parts, reconciliation = run.results(
+        fleet, lambda history: partial(one, history, share_of(history), run.in_tree(history)), reconciled_forecasts
+    )
     if book:
-        logged = book.append([Entry(part.history, part.rows, part.degraded) for part in parts])
+        logged = book.append(Entry(part.in_full().history, part.rows, part.degraded) for part in parts)
         parts = [part.noting([logged]) for part in parts]
     if destinations.report:
-        parts = with_track_records(parts, schedules, recipe, gate, weather_error, network, compute)
-        if tree:
+        parts = with_track_records(parts, recipe, gate, weather_error, network, run.compute)
+        if run.tree:
             parts = [part.noting(["Track records are of each series on its own, unreconciled."]) for part in parts]
     return ForecastResult(parts, failures=fleet.failures, reconciliation=reconciliation).saved(destinations)
 

@@ -31,9 +31,9 @@ def inspect(
 
     Every job takes `seed`, `jobs` and `device`, so that a script can pass them to all. This one trains nothing.
     """
-    Compute.of(seed, jobs, device)
+    compute = Compute.of(seed, jobs, device)
     destinations = Destinations.checked(output, report, source, reading.get("weather"))
-    fleet = Fleet.read(source, **reading)
+    fleet = Fleet.read(source, jobs=compute.jobs, **reading)
     return InspectResult(list(map(_inspect_series, fleet.waiting)), failures=fleet.failures).saved(destinations)
 
 

@@ -8,17 +8,20 @@ from wattcast.data.history import Floats
 
 def peaks_of(times: pd.DatetimeIndex, paths: Floats) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each local day, and one for each clock hour. `paths` are `[path, time]`."""
-    wall = times.tz_localize(None)
-    hours = times - (wall - wall.floor("h"))
-    days, chances = [], []
-    for date, rows in pd.Series(np.arange(len(times))).groupby(wall.normalize()):
+    wall = times.tz_localize(None).to_numpy()
+    dates, hours = wall.astype("datetime64[D]").astype(wall.dtype), times - (wall - wall.astype("datetime64[h]"))
+    days, firsts, chances = [], [], []
+    for date in np.unique(dates):
+        rows = np.flatnonzero(dates == date)
         day = paths[:, rows]
-        highest = day == day.max(axis=1, keepdims=True)
-        shares = (highest / highest.sum(axis=1, keepdims=True)).mean(axis=0)
-        by_hour = pd.Series(shares).groupby(hours[rows]).sum()
-        days.append((date, *np.quantile(day.max(axis=1), [0.5, 0.1, 0.9]), by_hour.idxmax(), by_hour.max()))
-        chances.append(by_hour)
+        peaks = day.max(axis=1, keepdims=True)
+        shares = ((highest := day == peaks) / highest.sum(axis=1, keepdims=True)).mean(axis=0)
+        _, first, hour = np.unique(hours.to_numpy(wall.dtype)[rows], return_index=True, return_inverse=True)
+        by_hour = np.bincount(hour, shares)
+        days.append((date, *np.quantile(peaks, [0.5, 0.1, 0.9]), hours[rows[first[by_hour.argmax()]]], by_hour.max()))
+        firsts += list(rows[first])
+        chances += list(by_hour)
     return (
         pd.DataFrame(days, columns=["date", "peak", "peak_q10", "peak_q90", "likeliest_hour", "probability"]),
-        pd.concat(chances).rename_axis("time").reset_index(name="probability"),
+        pd.DataFrame({"time": hours[firsts], "probability": chances}),
     )

@@ -226,20 +226,26 @@ class StudyResult(SeriesResults[SeriesStudy]):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class TrainResult(SeriesResults[SeriesResult]):
-    """`model` can be given to `forecast` as `from_`."""
+    """`model` can be given to `forecast` as `from_`. `carried_over` are failed series, kept from the older file."""
 
     model: SavedModel
     path: Path | None
+    carried_over: Sequence[str] = ()
 
     def summary(self) -> list[Line]:
-        return self._summary(training.summary(self.series, self.path))
+        return self._summary(training.summary(self.series, self.path, self.carried_over))
 
     def page(self) -> Page:
-        return self._page(training.page(self.series, self.path))
+        return self._page(training.page(self.series, self.path, self.carried_over))
 
     def _details(self) -> dict[str, Any]:
-        file = self.path and str(self.path)
-        return {"model": self.model.model, "file": file, "format": FORMAT, "trained": records(self.rows)}
+        return {
+            "model": self.model.model,
+            "file": self.path and str(self.path),
+            "format": FORMAT,
+            "trained": records(self.rows),
+            "carried_over": list(self.carried_over),
+        }
 
 
 def _by_series(parts: Sequence[Part], sentences: Callable[[Part], Iterable[str]]) -> list[str]:

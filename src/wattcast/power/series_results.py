@@ -1,22 +1,39 @@
 """What the jobs find for one series."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Literal, Self
 
+import numpy as np
 import pandas as pd
 
 from wattcast.data.history import History
+from wattcast.data.origins import Schedule
+from wattcast.power.fleet.meter import Meter
+from wattcast.power.fleet.shelf import Shelf
 from wattcast.power.hierarchy.leeway import BacktestLeeway, ForecastLeeway
 from wattcast.report.repairs import repairs_of
 
 
 @dataclass(frozen=True)
+class _SetAside:
+    meter: Meter
+    history: Callable[[], History]
+
+
+@dataclass(frozen=True)
 class SeriesResult:
+    """Once it is `abridged`, its history has its names, inputs and repairs, but no values: `in_full` has those."""
+
     history: History
     rows: pd.DataFrame
     notes: list[str]
+    set_aside: _SetAside | None = field(default=None, kw_only=True)
+
+    @property
+    def meter(self) -> Meter:
+        return self.set_aside.meter if self.set_aside else Meter.of(self.history)
 
     @property
     def times(self) -> "pd.Series[pd.Timestamp]":
@@ -28,6 +45,19 @@ class SeriesResult:
 
     def noting(self, notes: list[str]) -> Self:
         return replace(self, notes=[*self.notes, *notes])
+
+    def abridged(self, shelf: Shelf) -> Self:
+        return self._without_values(shelf.keep(self.history))
+
+    def in_full(self) -> Self:
+        return replace(self, history=self.set_aside.history(), set_aside=None) if self.set_aside else self
+
+    def _without_values(self, fetch: Callable[[], History]) -> Self:
+        history, none = self.history, np.empty(0)
+        inputs = tuple(replace(each, values=none, runs=None) for each in history.inputs)
+        times = history.times[:0].copy(deep=True)
+        bare = replace(history, times=times, actual=none, readings=none, inputs=inputs, benchmark=None, notes=())
+        return replace(self, history=bare, set_aside=_SetAside(self.meter, fetch))
 
 
 @dataclass(frozen=True)
@@ -67,11 +97,29 @@ class SeriesForecast(SeriesResult):
     track_record: SeriesBacktest | None = None
     why_no_track_record: str | None = None
     leeway: ForecastLeeway | None = None
+    schedule: Schedule | None = None
 
     @cached_property
     def drivers(self) -> pd.DataFrame:
         """Worked out when first asked for, since that takes longer than a saved model's forecast."""
         return self.explain()
+
+    def abridged(self, shelf: Shelf) -> Self:
+        # `explain` holds the history too, so together they take no more room than it alone.
+        both = shelf.keep((self.history, self.explain))
+        leeway = self.leeway and replace(self.leeway, paths=shelf.keep(self.leeway.all_paths))
+        return replace(self._without_values(partial(_history, both)), explain=partial(_drivers, both), leeway=leeway)
+
+
+_Both = Callable[[], tuple[History, Callable[[], pd.DataFrame]]]
+
+
+def _history(both: _Both) -> History:
+    return both()[0]
+
+
+def _drivers(both: _Both) -> pd.DataFrame:
+    return both()[1]()
 
 
 @dataclass(frozen=True)

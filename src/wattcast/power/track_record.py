@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from wattcast.data.origins import Schedule
 from wattcast.data.step import DAY
 from wattcast.errors import InputError
 from wattcast.models.compute import Compute
@@ -23,7 +22,6 @@ _log = logging.getLogger(__name__)
 
 def with_track_records(
     parts: Sequence[SeriesForecast],
-    schedules: Sequence[Schedule],
     recipe: Recipe,
     gate: str | None,
     weather_error: str | None,
@@ -34,8 +32,8 @@ def with_track_records(
     _log.info("Backtesting for the report's track record")
     tested = list(parts)
     for place in featured(parts):
-        part, schedule = parts[place], schedules[place]
-        if part.degraded:
+        part = parts[place].in_full()
+        if part.degraded or (schedule := part.schedule) is None:
             tested[place] = replace(part, why_no_track_record="No backtest shows how a degraded forecast does.")
             continue
         try:

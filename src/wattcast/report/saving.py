@@ -27,8 +27,8 @@ class Destinations:
     def checked(cls, output: PathName | None, report: PathName | None, *sources: object) -> "Destinations":
         """`sources` are what the job reads: paths, lists of them, or frames."""
         return cls(
-            checked_path(output, "-o", *sources, suffixes=(".csv", ".parquet", ".xlsx")),
-            checked_path(report, "--report", *sources, suffixes=(".html", ".htm")),
+            None if output is None else checked_path(output, "-o", *sources, suffixes=(".csv", ".parquet", ".xlsx")),
+            None if report is None else checked_path(report, "--report", *sources, suffixes=(".html", ".htm")),
         )
 
 
@@ -69,9 +69,8 @@ def _discard(draft: Path) -> None:
     _drafts.discard(draft)
 
 
-def checked_path(name: PathName | None, option: str, *sources: object, suffixes: tuple[str, ...] = ()) -> Path | None:
-    if name is None:
-        return None
+def checked_path(name: PathName, option: str, *sources: object, suffixes: tuple[str, ...] = ()) -> Path:
+    """Creates nothing. The folder must be writable too, for a draft or a journal."""
     path = Path(name).expanduser()
     if suffixes and path.suffix.lower() not in suffixes:
         raise InputError(
@@ -82,11 +81,10 @@ def checked_path(name: PathName | None, option: str, *sources: object, suffixes:
         folder = Path(os.path.realpath(path)).parent
         if not folder.is_dir():
             raise InputError(f"{option} {path}: there is no folder {folder}. Create it, or give another path.")
-        if path.exists():
-            if any(_is_same(path, source) for source in each_of(*sources)):
-                raise InputError(f"{option} {path} would overwrite an input file. Give another name.")
-            if not path.is_file() or not os.access(path, os.W_OK):
-                raise InputError(f"{option} {path} is not a file that may be replaced. Give another name.")
+        if any(_is_same(path, source) for source in each_of(*sources)):
+            raise InputError(f"{option} {path} would overwrite an input file or another output. Give another name.")
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            raise InputError(f"{option} {path} is not a file that may be replaced. Give another name.")
         tempfile.TemporaryFile(dir=folder).close()
     return path
 
@@ -95,6 +93,8 @@ def _is_same(path: Path, source: object) -> bool:
     if not isinstance(source, str | os.PathLike):
         return False
     with suppress(OSError, ValueError, AttributeError):  # the reader reports a source that cannot be opened
+        if os.path.realpath(path) == os.path.realpath(os.path.expanduser(source)):
+            return True
         found = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
         return os.path.samestat(path.stat(), found)
     return False

@@ -2,11 +2,9 @@
 
 import hashlib
 import json
-import os
 import sqlite3
-import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,9 +13,7 @@ import pandas as pd
 
 from wattcast.data.history import History
 from wattcast.data.runs import instants
-from wattcast.data.sources import each_of
-from wattcast.errors import InputError
-from wattcast.report.saving import PathName, writing
+from wattcast.report.saving import PathName, checked_path
 from wattcast.store import log_format
 
 
@@ -37,21 +33,12 @@ class ForecastLog:
     @classmethod
     def checked(cls, name: PathName, *sources: object) -> "ForecastLog":
         """Creates nothing. `sources` are the job's other files: paths, lists of them, or frames."""
-        path = Path(name).expanduser()
-        real = _real(path)
-        if any(isinstance(each, str | os.PathLike) and _real(each) == real for each in each_of(*sources)):
-            raise InputError(f"--log {path} is also an input or output of this job. Give the log a file of its own.")
-        with writing(path):
-            if not real.parent.is_dir():
-                raise InputError(f"--log {path}: there is no folder {real.parent}. Create it, or give another path.")
-            if path.exists():
-                with log_format.reading(path):
-                    if not os.access(path, os.W_OK):
-                        raise InputError(f"--log {path} is read-only. Make it writable, or give another path.")
-            tempfile.TemporaryFile(dir=real.parent).close()  # the journal goes beside the log
+        if (path := checked_path(name, "--log", *sources)).exists():
+            with log_format.reading(path):
+                pass
         return cls(path)
 
-    def append(self, entries: Sequence[Entry]) -> str:
+    def append(self, entries: Iterable[Entry]) -> str:
         """Logs all of the entries or none, and says what was done."""
         with log_format.appending(self.path) as database:
             now, revisions = int(time.time()), []
@@ -70,10 +57,6 @@ class ForecastLog:
             if count
         ]
         return " ".join(sentences) + " Only the first is scored." * any((each or 0) > 1 for each in revisions)
-
-
-def _real(name: PathName) -> Path:
-    return Path(os.path.realpath(Path(name).expanduser()))
 
 
 def _share(count: int, total: int) -> str:

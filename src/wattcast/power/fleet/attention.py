@@ -6,15 +6,14 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.failures import Failure
-from wattcast.data.history import History
 from wattcast.data.step import DAY
+from wattcast.power.fleet.meter import Meter
 from wattcast.power.series_results import SeriesBacktest, SeriesForecast, SeriesResult
 from wattcast.report.wording import counted, percent
 
 # A concern's weight is its measure over the limit from which it is one.
 Concern = tuple[float, str]
 
-_RECENT_DAYS, _FEWEST_RECENT_ROWS = 28, 12
 _MISSING_LIMIT, _REJECTED_LIMIT = 0.05, 0.02
 _TIMES_THE_USUAL = 2
 _OUTSIDE_RANGE_LIMIT = 35
@@ -25,48 +24,33 @@ def ranked(parts: Sequence[SeriesResult], failures: Sequence[Failure]) -> pd.Dat
     """`series`, `failed` and `why`, for those with any concern: the failed first, then by their gravest concern."""
     found: list[tuple[float, str | None, str]] = [(np.inf, each.series, each.reason) for each in failures]
     if len(parts) > 1:
-        ends = np.array([_last_read(part.history) for part in parts])
-        misses = pd.Series([_relative_miss(part) for part in parts])
+        meters = [part.meter for part in parts]
+        ends = np.array([meter.last_read for meter in meters])
+        misses = pd.Series(list(map(_relative_miss, parts, meters)))
         lateness, usual = np.quantile(ends, 0.5, method="higher") - ends, misses.dropna().median()
-        for part, late, miss in zip(parts, lateness, misses, strict=True):
-            concerns = [*_on_meter(part.history, late), *_on_model(part, miss / usual if usual > 0 else 0)]
+        for part, meter, late, miss in zip(parts, meters, lateness, misses, strict=True):
+            concerns = [*_on_meter(meter, late), *_on_model(part, miss / usual if usual > 0 else 0)]
             if grave := sorted((each for each in concerns if each[0] >= 1), reverse=True):
                 found.append((grave[0][0], part.history.series, " ".join(why for _, why in grave)))
     rows = [(series, weight == np.inf, why) for weight, series, why in sorted(found, key=lambda each: -each[0])]
     return pd.DataFrame(rows, columns=["series", "failed", "why"])
 
 
-def _read_to(history: History) -> int:
-    return int(np.flatnonzero(np.isfinite(history.actual))[-1]) + 1
-
-
-def _last_read(history: History) -> float:
-    return history.times[_read_to(history) - 1].timestamp()
-
-
-def _recent(history: History) -> slice:
-    end = _read_to(history)
-    return slice(max(end - max(_RECENT_DAYS * DAY // history.step.mean_seconds, _FEWEST_RECENT_ROWS), 0), end)
-
-
-def _on_meter(history: History, seconds_late: float) -> Iterator[Concern]:
-    recent, days = _recent(history), seconds_late / DAY
+def _on_meter(meter: Meter, seconds_late: float) -> Iterator[Concern]:
+    days, missing, rejected = seconds_late / DAY, meter.missing, meter.rejected
     yield days, f"Its readings end {counted(round(days), 'day')} before most others."
-    missing = np.isnan(history.actual[recent]).mean()
     yield missing / _MISSING_LIMIT, f"{percent(100 * missing)} of its recent readings are missing."
-    rejected = np.isnan(history.readings[recent]).mean() - missing
     yield rejected / _REJECTED_LIMIT, f"{percent(100 * rejected)} of its recent readings were rejected or excluded."
 
 
-def _relative_miss(part: SeriesResult) -> float:
+def _relative_miss(part: SeriesResult, meter: Meter) -> float:
     """The width of a forecast's 80% range, or a backtest's mean error, over the size of the series."""
     if isinstance(part, SeriesForecast):
-        miss, values = (part.rows["q90"] - part.rows["q10"]).mean(), part.history.readings[_recent(part.history)]
+        miss, size = (part.rows["q90"] - part.rows["q10"]).mean(), meter.recent_size
     elif isinstance(part, SeriesBacktest):
-        miss, values = part.scores.set_index("model")["mae"][part.model], part.rows["actual"].to_numpy()
+        miss, size = part.scores.set_index("model")["mae"][part.model], part.rows["actual"].abs().mean()
     else:
         return np.nan
-    size = pd.Series(values).abs().mean()
     return miss / size if size > 0 else np.nan
 
 

@@ -5,16 +5,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeVar, Unpack
 
 from wattcast.data.failures import Failure, refusal
 from wattcast.data.history import History
-from wattcast.data.reading import ReadOptions, Source, read
+from wattcast.data.reading import ReadOptions, Source
 from wattcast.errors import InputError
 from wattcast.models.compute import Compute
 from wattcast.power.fleet import workers
-from wattcast.power.fleet.files import read_in_turn
+from wattcast.power.fleet.files import read_fleet
+from wattcast.power.fleet.shelf import Shelved
 
 Done = TypeVar("Done")
 Task = Callable[[Compute], Done]
@@ -30,25 +31,33 @@ _log = logging.getLogger(__name__)
 class Fleet:
     """The series that wait to be worked on, and those that have failed so far."""
 
-    waiting: list[History]
+    waiting: Shelved[History]
     failures: list[Failure] = field(default_factory=list)
 
     @classmethod
     def read(
-        cls, source: Source, benchmark: str | None = None, named: Sequence[str] = (), **reading: Unpack[ReadOptions]
+        cls,
+        source: Source,
+        benchmark: str | None = None,
+        named: Sequence[str] = (),
+        jobs: int = 1,
+        **reading: Unpack[ReadOptions],
     ) -> "Fleet":
-        def histories(files: Source, failures: list[Failure]) -> list[History]:
-            return read(files, benchmark=benchmark, failures=failures, named=named, **reading)
-
-        return cls(*read_in_turn(source, histories))
+        return cls(*read_fleet(source, benchmark, named, reading, jobs))
 
     def __len__(self) -> int:
         return len(self.waiting) + len(self.failures)
 
-    def work(self, task_for: Callable[[History], Task[Done]], compute: Compute, cluster: str | None) -> list[Done]:
-        """The results of the series that do not fail, in order. A task may be pickled and done elsewhere.
+    def work(
+        self,
+        task_for: Callable[[History], Task[Done]],
+        compute: Compute,
+        cluster: str | None = None,
+        kept: Callable[[Done], Done] | None = None,
+    ) -> list[Done]:
+        """The results of the series that do not fail, in order, or what is `kept` of each.
 
-        Each history is let go as it is handed out, so that the results take its place in memory.
+        A task may be pickled and done elsewhere. Histories are fetched only as they are handed out.
         """
         count = len(self.waiting)
         with ExitStack() as stack:
@@ -60,7 +69,9 @@ class Fleet:
                 pool = stack.enter_context(workers.remote(cluster) if cluster else workers.local(compute.jobs, count))
                 size = min(max(count // (pool.size * _PARTS_FOR_EACH_WORKER), 1), _LARGEST_PART)
                 done = pool.map(_do, self._parts(task_for, size), replace(compute, jobs=1))
-            outcomes = list(_with_progress(chain.from_iterable(done), count))
+            arriving = _with_progress(chain.from_iterable(done), count)
+            outcomes = [each if kept is None or isinstance(each, Failure) else kept(each) for each in arriving]
+        self.waiting = Shelved()
         failures = [each for each in outcomes if isinstance(each, Failure)]
         if len(failures) == count:
             raise refusal(failures + self.failures)
@@ -70,8 +81,8 @@ class Fleet:
     def _parts(
         self, task_for: Callable[[History], Task[Done]], size: int
     ) -> Iterator[list[tuple[str | None, Task[Done]]]]:
-        while self.waiting:
-            part, self.waiting[:size] = self.waiting[:size], []
+        histories = iter(self.waiting)
+        while part := list(islice(histories, size)):
             yield [(history.series, task_for(history)) for history in part]
 
 

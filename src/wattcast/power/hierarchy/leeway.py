@@ -43,10 +43,14 @@ class Leeway:
 
 @dataclass(frozen=True)
 class ForecastLeeway:
-    """`paths` are `[path, row]`, and give the peaks."""
+    """`paths` are `[path, row]`, and give the peaks. A large fleet keeps only the means to fetch them."""
 
     leeway: Leeway
-    paths: Floats
+    paths: Floats | Callable[[], Floats]
+
+    @property
+    def all_paths(self) -> Floats:
+        return self.paths() if callable(self.paths) else self.paths
 
 
 @dataclass(frozen=True)

@@ -37,9 +37,8 @@ class Reconciliation:
         errors = _errors(hierarchy, tested)
         lines = [Text(f"The forecasts add up to {quoted(totals, 5)}.")] * bool(totals)
         if len(errors):
-            changes = ", and of ".join(
-                _change(row, Amounts.of_errors(tested[0].history)) for row in errors.itertuples()
-            )
+            amounts = Amounts.of_errors(tested[0].in_full().history)
+            changes = ", and of ".join(_change(row, amounts) for row in errors.itertuples())
             lines.append(Text(f"Reconciling took the mean error (MAE) of {changes}."))
         caution = f"The forecasts do not add up to {quoted(apart, 5)}: a series failed, or covers other times."
         return cls(totals, apart, errors, lines + [Text(caution, "caution")] * bool(apart))

@@ -28,8 +28,7 @@ def reconciled_forecasts(
     hierarchy: Hierarchy, parts: Sequence[SeriesForecast]
 ) -> tuple[list[SeriesForecast], Reconciliation]:
     """Series whose readings end at different times still meet on the times that they all forecast."""
-    names = set(hierarchy.names)
-    inside = {str(part.history.series): part for part in parts if part.history.series in names}
+    inside = {str(part.history.series): part for part in parts if part.history.series in hierarchy}
     carried = {name: part.leeway for name, part in inside.items() if part.leeway}
     leeways = {name: each.leeway for name, each in carried.items()}
     rows = {name: part.rows.assign(issued=0) for name, part in inside.items()}
@@ -43,7 +42,7 @@ def reconciled_forecasts(
         explain = partial(_drivers, part.explain, after)
         done[name] = replace(part, rows=leeways[name].table(part.rows, after), explain=explain)
         if len(part.peaks):
-            paths = leeways[name].moved(carried[name].paths, before, after)
+            paths = leeways[name].moved(carried[name].all_paths, before, after)
             peaks, hours = peaks_of(pd.DatetimeIndex(part.times), paths)
             done[name] = replace(done[name], peaks=peaks, peak_hours=hours)
         if part.shifts:
@@ -55,8 +54,7 @@ def reconciled_backtests(
     hierarchy: Hierarchy, parts: Sequence[SeriesBacktest]
 ) -> tuple[list[SeriesBacktest], Reconciliation]:
     """Each model asked for is reconciled on its own. The baselines stay as they are."""
-    names = set(hierarchy.names)
-    inside = {str(part.history.series): part.leeway for part in parts if part.leeway and part.history.series in names}
+    inside = {str(part.history.series): part.leeway for part in parts if part.leeway}
     tables = {name: {table["model"][0]: table for table in each.tables} for name, each in inside.items()}
     joined: dict[str, Bools] = {}
     models = dict.fromkeys(model for each in inside.values() for model in each.by_model)
@@ -72,7 +70,8 @@ def reconciled_backtests(
             scored = inside[name].scored(list(tables[name].values()))
             # A model's own earlier self is no rival: the scores show the difference.
             rivals = ~scored.tests["rival"].isin([UNRECONCILED.format(model) for model in models])
-            part = replace(scored, tests=scored.tests[rivals].reset_index(drop=True), notes=part.notes)
+            tests = scored.tests[rivals].reset_index(drop=True)
+            part = replace(scored, tests=tests, notes=part.notes, history=part.history, set_aside=part.set_aside)
         done.append(part)
     return _finished(hierarchy, done, joined)
 

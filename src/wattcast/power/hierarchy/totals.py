@@ -1,6 +1,6 @@
 """Matching a hierarchy to the data: totals that it lacks are summed, and those that it has are checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,39 +12,39 @@ from wattcast.data.hierarchy import Hierarchy
 from wattcast.data.history import Floats, History, Input, Runs
 from wattcast.data.reading.hierarchies import meanings
 from wattcast.data.reading.table import quoted
-from wattcast.data.step import DAY
 from wattcast.errors import InputError
 from wattcast.evaluation.rolling import fit_before
 from wattcast.models.calibrated import Calibrated
 from wattcast.models.compute import Compute
 from wattcast.power import live, notes
+from wattcast.power.fleet.meter import recent_rows
+from wattcast.power.fleet.shelf import Shelved
 from wattcast.power.fleet.work import Fleet
 from wattcast.report.wording import counted, percent
 from wattcast.store.saved_model import SavedModel, SavedSeries
 
 _WORTH_SAYING, _TOO_FAR = 0.001, 0.005
-_RECENT_DAYS, _FEWEST_RECENT_ROWS = 28, 12
 
 
 def arranged(hierarchy: Hierarchy, fleet: Fleet) -> Hierarchy:
     """Adds the missing totals to the fleet, and returns the hierarchy with its names as the data spells them."""
     hierarchy = _matched(hierarchy, fleet.waiting, fleet.failures)
-    fleet.waiting = _completed(hierarchy, fleet.waiting, fleet.failures)
+    _complete(hierarchy, fleet.waiting, fleet.failures)
     return hierarchy
 
 
 def _matched(hierarchy: Hierarchy, histories: Sequence[History], failures: Sequence[Failure]) -> Hierarchy:
-    known = [str(each.series or each.target) for each in histories] + [each.series for each in failures]
+    found = {each.series or each.target: (str(each.step), each.unit or "") for each in histories}
+    known = [*found, *(each.series for each in failures)]
     meant = meanings(hierarchy.names, known)
     if unknown := [name for name in hierarchy.names if name not in meant and name not in hierarchy.children]:
         raise InputError(
             f"{hierarchy.source} names {quoted(unknown)}, and {histories[0].source} has no such series; it has "
             f"{quoted(known)}. Correct the names, or say which series there are with --id or --target."
         )
-    inside = set(meant.values())
-    own = [each for each in histories if each.series in inside]
-    for what, kinds in (("steps", {str(each.step) for each in own}), ("units", {each.unit or "" for each in own})):
-        if len(kinds := kinds - {""}) > 1:
+    own = [found[name] for name in meant.values() if name in found]
+    for place, what in enumerate(("steps", "units")):
+        if len(kinds := {each[place] for each in own} - {""}) > 1:
             raise InputError(
                 f"The series of {hierarchy.source} have different {what} ({quoted(sorted(kinds))}), so they cannot "
                 "be added up. Bring them to the same one" + ", as --step does" * (what == "steps") + "."
@@ -53,27 +53,30 @@ def _matched(hierarchy: Hierarchy, histories: Sequence[History], failures: Seque
     return replace(hierarchy, parents=spelled)
 
 
-def _completed(hierarchy: Hierarchy, histories: Sequence[History], failures: list[Failure]) -> list[History]:
-    """With the missing totals at the end. One that cannot be summed is added to `failures`."""
-    found = {str(each.series or each.target): replace(each, series=each.series or each.target) for each in histories}
+def _complete(hierarchy: Hierarchy, histories: Shelved[History], failures: list[Failure]) -> None:
+    """Adds the missing totals at the end, or to `failures` if they cannot be summed."""
+    if histories[0].series is None:
+        histories[0] = replace(histories[0], series=histories[0].target)
+    places = {each.series: place for place, each in enumerate(histories)}
     failed = {each.series for each in failures}
     for total, names in hierarchy.children.items():
-        lost = [name for name in names if name not in found]
-        if total in found and not lost:
-            found[total] = _checked(found[total], [found[name] for name in names], hierarchy.source)
-        elif total not in found and total not in failed:
+        lost = [name for name in names if name not in places]
+        children = histories.at(places[name] for name in names if name in places)
+        if total in places and not lost:
+            histories[places[total]] = _checked(histories[places[total]], children, hierarchy.source)
+        elif total not in places and total not in failed:
             with sparing(total, failures):
                 if lost:
                     raise InputError(f"It cannot be summed without {quoted(lost)}.")
-                found[total] = _summed(total, [found[name] for name in names])
-    return list(found.values())
+                histories.append(_summed(total, children))
+                places[total] = len(histories) - 1
 
 
 def with_totals(saved: SavedModel, hierarchy: Hierarchy, model: Calibrated, compute: Compute) -> SavedModel:
     """A saved model with the totals that it lacks, trained now as they would have been then."""
-    own = [each.history for each in saved.series]
-    added = []
-    for total in _completed(hierarchy, own, [])[len(own) :]:
+    histories, added = Shelved(each.history for each in saved.series), []
+    _complete(hierarchy, histories, [])
+    for total in histories.at(range(len(saved.series), len(histories))):
         with notes.naming(total):
             plan = live.plan_training(total, *(saved.options.get(name) for name in ("horizon", "gate", "delay")))
             fitted = fit_before(saved.model, model, plan.origin, compute)
@@ -98,7 +101,7 @@ def _checked(total: History, children: Sequence[History], source: str) -> Histor
     if not (read := np.isfinite(gaps)).any():
         return total
     gaps = gaps[read] / (np.abs(total.readings[read]).mean() or 1)
-    recent = gaps[-max(_RECENT_DAYS * DAY // total.step.mean_seconds, _FEWEST_RECENT_ROWS) :]
+    recent = gaps[-recent_rows(total.step) :]
     for when, some in (("", gaps), (" of late", recent)):
         if np.quantile(some, 0.75) > _TOO_FAR:
             raise InputError(
@@ -113,15 +116,17 @@ def _checked(total: History, children: Sequence[History], source: str) -> Histor
 
 
 def _summed(name: str, children: Sequence[History]) -> History:
+    """Children are fetched one at a time, since there may be thousands."""
     first = children[0]
-    times = first.step.range(max(each.times[0] for each in children), max(each.times[-1] for each in children))
+    outlines = [(each.times[0], each.times[-1], each.notes, (each.kind, each.place)) for each in children]
+    starts, ends, own_notes, kinds = zip(*outlines, strict=True)
+    times = first.step.range(max(starts), max(ends))
     summed = partial(_sum, times := times.as_unit(first.times.unit), children)
     if not np.isfinite(readings := summed("readings")).any():
         raise InputError("Its children never all have a reading at the same time, so it cannot be summed.")
-    shared = [note for note in first.notes if all(note in each.notes for each in children)]
-    alike = all((each.kind, each.place) == (first.kind, first.place) for each in children)
+    shared = [note for note in first.notes if all(note in each for each in own_notes)]
     return replace(
-        first if alike else replace(first, kind="load", place=None),
+        first if len(set(kinds)) == 1 else replace(first, kind="load", place=None),
         target=name if first.series == first.target else first.target,
         series=name,
         times=times,
@@ -140,14 +145,15 @@ def _names_of_inputs(children: Sequence[History]) -> list[str]:
 
 def _mean_input(name: str, times: pd.DatetimeIndex, children: Sequence[History]) -> Input:
     """Over the children that have a value. An input with forecasts of it is one child's, so that the two agree."""
-    owned = [(each, column) for each in children for column in each.inputs if column.name == name]
-    for owner, column in owned:
+    total, count = np.zeros((2, len(times)))
+    for owner, column in _owners(name, children):
+        values = _on(times, owner, column.values)
         if (runs := column.runs) is not None:
             rows = times.get_indexer(owner.times)[runs.rows]
-            moved = Runs(rows, runs.values, runs.issued).where(rows >= 0)
-            return replace(column, values=_on(times, owner, column.values), runs=moved)
-    total, count = np.zeros((2, len(times)))
-    for owner, column in owned:
-        values = _on(times, owner, column.values)
+            return replace(column, values=values, runs=Runs(rows, runs.values, runs.issued).where(rows >= 0))
         total, count = total + np.nan_to_num(values), count + np.isfinite(values)
-    return replace(owned[0][1], values=total / np.where(count > 0, count, np.nan))
+    return replace(next(_owners(name, children))[1], values=total / np.where(count > 0, count, np.nan))
+
+
+def _owners(name: str, children: Sequence[History]) -> Iterator[tuple[History, Input]]:
+    return ((each, column) for each in children for column in each.inputs if column.name == name)

@@ -35,7 +35,7 @@ _GLOSSARY = (
 def summary(parts: Sequence[SeriesBacktest]) -> list[Line]:
     if len(parts) > 1:
         return summary_of(parts, _on_many(parts), _overview)
-    [part] = parts
+    part = parts[0].in_full()
     table = _scores(part, skip=("R²", "Pinball", "Peak error, top 10"))
     return summary_of(parts, [Text(verdict(part), "answer"), *_comparisons(part), *weather(parts), table], _overview)
 
@@ -135,7 +135,8 @@ def _figures(part: SeriesBacktest) -> Figures:
     items = [("Average miss", mean_miss(part), f"over {counted(score['count'], 'value')}")]
     if rival is not None:
         items.append(("Error against best rival", _gain(rival), f"than {rival['rival']}"))
-    items.append(("Inside the 80% range", percent(score["coverage"]), "of values; 80% is ideal"))
+    values = "daylight values" if part.history.kind == "solar" and part.history.step.sub_daily else "values"
+    items.append(("Inside the 80% range", percent(score["coverage"]), f"of {values}; 80% is ideal"))
     if part.history.kind == "load" and math.isfinite(score["peak_error"]):
         highest = f"{percent(score['top_peak_error'], 2)} on the highest days"
         items.append(("Miss of the daily peak", percent(score["peak_error"], 2), highest))

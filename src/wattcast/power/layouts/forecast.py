@@ -21,7 +21,7 @@ _MOST_ROWS = 25
 def summary(parts: Sequence[SeriesForecast]) -> list[Line]:
     if len(parts) > 1:
         return summary_of(parts, [*_on_many(parts), *words.degraded_of(parts)], _overview)
-    [part] = parts
+    part = parts[0].in_full()
     table = _by_day(part) if len(part.peaks) > 1 else _by_time(part)
     return summary_of(parts, [*words.answer_of(part), table], _overview)
 

@@ -20,7 +20,7 @@ _MOST_NOTES, _MOST_VARIANTS = 30, 3
 
 def featured(parts: Sequence[SeriesResult]) -> list[int]:
     """The places of the series that a page shows in full: the largest few."""
-    sizes = [np.abs(np.nan_to_num(part.history.readings)).mean() for part in parts]
+    sizes = [part.meter.size for part in parts]
     return sorted(np.argsort(np.negative(sizes), kind="stable")[:_FEATURED].tolist())
 
 
@@ -40,10 +40,11 @@ def page_of(
     history = parts[0].history
     about = history.series if len(parts) == 1 else f"{len(parts):,} series"
     targets = ", ".join(dict.fromkeys(part.history.target for part in parts[:_FEATURED]))
-    body = sections(parts[0]) if len(parts) == 1 else [*answer, *_overview(parts, overview, _SERIES_ON_PAGE)]
+    body = sections(parts[0].in_full()) if len(parts) == 1 else [*answer, *_overview(parts, overview, _SERIES_ON_PAGE)]
     if len(parts) > 1:
         body += [Text(f"The {_FEATURED} largest are shown in full below.", "aside")] * (len(parts) > _FEATURED)
-        body += [Section(str(parts[at].history.series), sections(parts[at]), folded=True) for at in featured(parts)]
+        shown = [parts[at].in_full() for at in featured(parts)]
+        body += [Section(str(part.history.series), sections(part), folded=True) for part in shown]
     basis = Section("What was assumed and repaired", [_assumed(parts), _repaired(parts)])
     return Page(title + (f": {about}" if about else ""), subject(targets, history.source), [*body, basis])
 
@@ -52,7 +53,7 @@ def _overview(parts: Sequence[One], row: Callable[[One], dict[str, str]], most: 
     if len(parts) == 1:
         return []
     title = "Each series" if len(parts) <= most else f"The first {most} of {len(parts):,} series"
-    return [table_of(title, [{"Series": str(part.history.series), **row(part)} for part in parts[:most]])]
+    return [table_of(title, [{"Series": str(part.history.series), **row(part.in_full())} for part in parts[:most]])]
 
 
 def _assumed(parts: Sequence[SeriesResult]) -> Bullets:
