@@ -79,6 +79,8 @@ def test_a_misread_file_is_corrected_in_place_and_its_text_stays_text(server, pa
     assert page.inner_text(".answer").startswith(f"720 readings of {hostile}")
     assert page.locator("main img").count() == page.frame_locator("iframe").locator("main img").count() == 0
     assert page.frames[1].evaluate("origin") == "null"
+    page.get_by_role("link", name="Kind of series").click()  # from a note, into a folded part of a folded form
+    assert page.locator("select:focus").get_attribute("name") == "kind"
 
     page.get_by_role("link", name=re.compile("^Long-term outlook")).click()
     assert page.input_value("#target") == hostile

@@ -46,6 +46,11 @@ def test_controls_come_from_the_declarations(job, name, control):
     assert Field(name, JOBS[job].options[name], []).control == control
 
 
+def test_a_date_that_a_picker_cannot_show_is_kept_as_text():
+    until = JOBS["backtest"].options["until"]
+    assert [Field("until", until, [value]).control for value in ("2024-12-31", "31 Dec 2024")] == ["date", "text"]
+
+
 @pytest.mark.parametrize("job", ["forecast", "backtest", "study"])
 def test_a_model_that_is_downloaded_says_so(job):
     assert "chronos downloads" in Field("model", JOBS[job].options["model"], []).help

@@ -50,7 +50,7 @@ _DEMO = (Option("folder", "FOLDER", "Where its files go. Default: wattcast-demo.
 
 _FORECAST = (
     _MODEL,
-    Option("for_", "DATE", "The day to forecast: today, tomorrow, or one such as 2025-07-31."),
+    Option("for_", "DAY", "The day to forecast: today, tomorrow, or one such as 2025-07-31."),
     *_TIMING,
     Option("shift", "COLUMN=+N", "A what-if, such as temperature=+3. May be repeated.", MANY),
     Option("from_", "MODEL_FILE", "Forecast with a model that train wrote, caught up on newer readings."),

@@ -60,4 +60,6 @@ async def _explain(request: Request, error: Exception) -> Response:
         status, message = 500, "Something went wrong in the server. Its log has the details."
     if path.startswith("/api"):
         return refusal(status, message, headers)
-    return pages.render("error", status, message="There is no page here." if message == "Not Found" else message)
+    if message == "Not Found" or isinstance(error, RequestValidationError):
+        status, message = 404, "There is no page here."
+    return pages.render("error", status, message=message)

@@ -66,7 +66,8 @@ class Field:
             return "checkbox" if option.kind is bool else "number"
         if option.choices and option.kind != MANY:
             return "select"
-        return "date" if option.metavar == "DATE" else "text"
+        # A date picker would silently drop any other text.
+        return "date" if option.metavar == "DATE" and re.fullmatch(r"(\d{4}-\d\d-\d\d)?", self.value) else "text"
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ _UPLOADS = ("source", "weather", "exposure", "forcing", "drivers", "forecast", "
 # Sorts of value that can only be text or a number. A new sort, which might be a path or an address, stays out.
 _PLAIN = {
     *("N", "X", "MONEY", "RATE", "SHARE", "K[,K2]", "65F|18C", "A,B", "NAME", "CODE", "UNIT", "ZONE"),
-    *("DATE", "DURATION", "never|DURATION", "HH:MM", "MONTHS", "11,12,1", "START..END", "YEAR", "YEARS", "YEAR-YEAR"),
+    *("DAY", "DATE", "DURATION", "never|DURATION", "HH:MM", "START..END"),
+    *("MONTHS", "11,12,1", "YEAR", "YEARS", "YEAR-YEAR"),
     *("COLUMN", "COLUMN=+N", "FUEL=COLUMN", "FUEL=N%"),
 }
 _PLAIN_BY_NAME = ("site",)  # `location` has the same sort of value, and fetches

@@ -16,25 +16,30 @@ async function request(method, address, body) {
 const post = async (address, body) => (await request("POST", address, body)).json();
 const remove = (address) => request("DELETE", address).catch((error) => error.status === 404 || Promise.reject(error));
 
-/** Messages name options as --tz. In a form, each becomes a link to its field, which is marked and unfolded. */
+/** Messages name options as --tz. Each that the form has becomes a link to its field, which `found` is told of. */
+function linked(message, form, found = () => {}) {
+  return message.split(/(?<![\w'"-])(--[a-z]+(?:-[a-z]+)*=?)/).flatMap((part, place) => {
+    const field = place % 2 && form && one(`[data-flag="${part.replace("=", "")}"]`, form);
+    if (!field) return part;
+    const link = Object.assign(document.createElement("a"), { href: "#", textContent: one("b", field).textContent });
+    link.onclick = (event) => (event.preventDefault(), unfold(field), one("input, select", field).focus());
+    found(field);
+    return [link, part.endsWith("=") ? " " : ""];
+  });
+}
+
+function unfold(field) {
+  for (const fold of all("details")) fold.open ||= fold.contains(field);
+}
+
 function complain(message, form) {
   const box = form ? one("[data-error]", form) : one("#notice");
-  for (const field of all(".wrong")) {
-    field.classList.remove("wrong");
-    one("input, select", field).ariaInvalid = null;
-  }
-  const parts = message.split(/(?<![\w'"-])(--[a-z]+(?:-[a-z]+)*)/).map((part, place) => {
-    const field = place % 2 && form && one(`[data-flag="${part}"]`, form);
-    if (!field) return part;
-    const control = one("input, select", field);
-    const link = Object.assign(document.createElement("a"), { href: "#", textContent: one("b", field).textContent });
-    link.onclick = (event) => (event.preventDefault(), control.focus());
-    field.classList.add("wrong");
-    field.closest("details")?.setAttribute("open", "");
-    control.ariaInvalid = "true";
-    return link;
-  });
-  box.replaceChildren(...parts);
+  const mark = (field, wrong) => {
+    field.classList.toggle("wrong", wrong);
+    one("input, select", field).ariaInvalid = wrong ? "true" : null;
+  };
+  for (const field of all(".wrong")) mark(field, false);
+  box.replaceChildren(...linked(message, form, (field) => (mark(field, true), unfold(field))));
   box.hidden = false;
   box.focus();
 }
@@ -147,6 +152,7 @@ on("submit", "form[data-job]", async (form) => {
 });
 
 for (const box of all("[data-error]:not([hidden])")) complain(box.textContent, box.closest("form"));
+for (const note of all("[data-note]")) note.replaceChildren(...linked(note.textContent, one("form[data-job]")));
 one("#zones")?.append(...Intl.supportedValuesOf("timeZone").map((zone) => new Option("", zone)));
 
 // Runs
@@ -176,7 +182,7 @@ for (const panel of all("[data-watch]")) {
     const waiting = run.ahead ? `Waiting its turn, behind ${run.ahead} more in the queue` : "Waiting its turn";
     const text = run.status === "queued" ? waiting : (run.progress ?? "Working");
     if (line.textContent !== text) line.textContent = text;
-    const [, done, total] = text.match(/(\d+) of (\d+)/) ?? [];
+    const [, done, total] = text.replaceAll(",", "").match(/(\d+) of (\d+)/) ?? [];
     total ? (bar.value = done / total) : bar.removeAttribute("value");
     const seconds = Math.max(0, Math.round((Date.now() - Date.parse(run.started)) / 1000));
     one("[data-elapsed]", panel).textContent = run.started ? `${seconds} s so far` : "";
@@ -204,8 +210,13 @@ on("click", "[data-download][href$='.xlsx']", async ({ href }) => {
 
 for (const form of all("[data-runs]")) {
   const chosen = () => all(":checked", form), [compare, discard] = all("button", form);
-  const update = () => ((compare.disabled = chosen().length < 2), (discard.disabled = !chosen().length));
+  const finished = (box) => one("[data-status=done]", box.closest("li"));
+  const update = () => {
+    compare.disabled = chosen().length < 2 || !chosen().every(finished);
+    discard.disabled = !chosen().length;
+  };
   form.addEventListener("change", update);
+  new MutationObserver(update).observe(form, { subtree: true, attributeFilter: ["data-status"] });
   addEventListener("pageshow", update);
   on("click", "[data-runs] .danger", async () => {
     const ids = chosen().map((box) => box.value);
