@@ -3,13 +3,11 @@
 python benchmarks/climate.py DATA
 """
 
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pandas as pd
-from harness import machine, markdown, progress
+from harness import machine, markdown, progress, watched
 
 from wattcast.climate import project, warn
 from wattcast.evaluation.hindcasts import ranked
@@ -91,10 +89,9 @@ def timings(folder: Path) -> pd.DataFrame:
         "warn energy_world_ei.csv",
         "warn energy_world_ei.csv --model bilstm",
     ):
-        started = time.perf_counter()
-        command = [sys.executable, "-m", "wattcast", "climate", *line.split(), "--json"]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        rows.append({"Command": f"`{line}`", "Seconds": f"{time.perf_counter() - started:.1f}"})
+        words = [folder / word if word.endswith(".csv") else word for word in line.split()]
+        cost, _ = watched([sys.executable, "-m", "wattcast", "climate", *words, "--json"])
+        rows.append({"Command": f"`{line}`", "Seconds": f"{cost.seconds:.1f}"})
     return pd.DataFrame(rows)
 
 

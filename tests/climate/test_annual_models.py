@@ -31,6 +31,13 @@ def test_a_projection_follows_any_change_of_unit(model, scale, offset, missing):
         assert (changed.columns[name] - offset) / scale == pytest.approx(values)
 
 
+def test_a_quickening_trend_goes_on_between_its_last_pace_and_its_mean_pace():
+    warming = np.exp(0.015 * np.arange(150))
+    series = warming + np.random.default_rng(0).normal(0, 0.05, len(warming))
+    pace = np.diff(Extrapolation().project(series, 30, Compute()).forecast).mean()
+    assert pace == pytest.approx(2 / 3 * 0.015 * warming[-1] + np.diff(warming).mean() / 3, rel=0.05)
+
+
 def test_the_data_move_the_sensitivity_away_from_its_prior():
     series = temperatures(noise=0.04, amplification=0.7)["temperature"].to_numpy()
     assert EnergyBalance(DRIVER).fit(series).multiple[0] == pytest.approx(0.7, abs=0.07)

@@ -90,6 +90,16 @@ def test_a_lockdown_does_not_bend_the_trend(span, columns):
         assert locked.rows["mean_q10"].mean() < 0.9 * level(usual)
 
 
+def test_a_trend_is_believed_as_its_history_grows():
+    def growth(years):
+        months = pd.date_range(end=END, periods=12 * years, freq="MS")
+        load = 0.98 ** (np.arange(len(months)) / 12) * np.random.default_rng(0).normal(100, 1, len(months))
+        return wattcast.outlook(pd.DataFrame({"time": months, "load_mw": load}), years=3).to_dict()["growth"]
+
+    assert -1.5 < growth(2) < 0
+    assert growth(12) == pytest.approx(-2, abs=0.2)
+
+
 def test_a_lasting_step_is_kept_and_is_not_growth(plain):
     result = wattcast.outlook(with_fall("2018-06-01", END), years=3, until=END)
     assert level(result) == pytest.approx(0.85 * level(plain), rel=0.01)

@@ -53,7 +53,7 @@ class Case:
         """The days that are learned from: from the first with any load to the last one that has ended."""
         history = self.history
         read = np.isfinite(history.actual)
-        wall, started = history.times[read].tz_localize(None), np.argmax(history.actual[read] != 0)
+        wall, started = history.times[read].tz_localize(None), int(np.argmax(history.actual[read] != 0))
         last = (wall[-1] + history.step.offset).normalize() - _ONE_DAY
         first = max(wall[started].normalize(), pd.Timestamp(last.year - _LONGEST_YEARS + 1, 1, 1))
         return pd.date_range(first, max(first, last))

@@ -14,7 +14,8 @@ from wattcast.report.wording import length
 
 _ENERGY = re.compile(r"(?i)([kMGT]?Wh|MU)(?: ?/ ?(h|d|mo)\w*)?")
 _SAYS_ENERGY = r"energy|sales|\w*consumption|usage|\w*verbrauch"
-_SAYS_POWER, _SAYS_PEAK = r"power|mean|average|avg", r"peak|max|maximum"
+_SAYS_PEAK = r"peak|max|maximum"
+_SAYS_POWER = rf"power|mean|average|avg|{_SAYS_PEAK}"
 _SECONDS = {"h": 3600, "d": DAY}
 _FEWEST_MONTHS = 12
 
@@ -36,21 +37,16 @@ class Energy:
             if match[2] is not None and match[2].lower() in _SECONDS:
                 return cls(_SECONDS[match[2].lower()], match[1], f"Values are a rate of energy, in {unit}.")
             return cls(step.seconds or None, match[1], f"Values, in {unit}, are {summed}.")
+        if not unit and not resampled and _seems_energy(history):
+            return cls(step.seconds or None, None, f"Values are taken to be {summed}. For power, give --unit MW.")
+        hours = "so energy is the mean times the month's hours"
         if not step.sub_daily and names.says(history.target, _SAYS_PEAK):
-            note = "Values are peaks of power by their name, so the energy, their mean times the hours, is too high."
-            return cls(3600, unit and f"{unit}h", note)
-        if unit:
-            return cls(3600, f"{unit}h", f"Values are power, in {unit}, so energy is the mean times the month's hours.")
-        if not resampled and _seems_energy(history):
-            return cls(
-                step.seconds or None, None, f"Values are taken to be {summed}. If they are power, give --unit MW."
-            )
-        return cls(
-            3600,
-            None,
-            "Values are taken to be power, so energy is the mean times the month's hours. "
-            f"If they are the energy of {rows}, give --unit, such as --unit {'MWh' if step.sub_daily else 'GWh'}.",
-        )
+            note = f"Values are taken to be power, {hours}. They are peaks by their name, which makes that too high."
+        elif unit:
+            note = f"Values are power, in {unit}, {hours}."
+        else:
+            note = f"Values are taken to be power, {hours}. If they are the energy of {rows}, give --unit, such as MWh."
+        return cls(3600, unit and f"{unit}h", note)
 
     def per_mean(self, months: pd.DatetimeIndex, history: History) -> Floats:
         """What each month's mean is multiplied by. A month in which the clock changes is an hour off."""

@@ -26,11 +26,7 @@ def on_reading(history: History, columns_unused: Sequence[str]) -> list[str]:
 def on_seasons(case: Case, seasons: Sequence[Season], why: str | None) -> list[str]:
     summer, winter = seasons
     step, source = case.history.step, f", {why}; --summer and --winter change that" if why else ""
-    peak = (
-        "A peak only repeats each month's one value"
-        if step.months
-        else f"A peak is the value of the highest {length(step)}"
-    )
+    peak = "A month's peak is its one value" if step.months else f"A peak is the value of the highest {length(step)}"
     return [
         f"{peak}." if step.sub_daily else f"{peak}: the file does not show the highest hour.",
         f"Summer is {summer} and winter {winter}{source}.",
@@ -56,7 +52,5 @@ def cautions(case: Case, peaks: pd.DataFrame, model: str, years: int) -> list[st
             "--weather brings a station's longer record."
         )
     if measured < 12 * max(years, _SHORT_YEARS):
-        found.append(
-            f"The history has only {measured} months of readings, which say little about growth over the outlook."
-        )
+        found.append(f"Only {measured} months have readings, which say little about growth over the outlook.")
     return found
