@@ -193,9 +193,8 @@ def test_drivers_steer_the_growth():
         ("D", "mean", "load_mw", {}, 24),
         ("D", "mean", "energy_gwh", {}, 1),
         ("D", "mean", "load", {"unit": "gwh"}, 1),
-        ("D", "mean", "load", {}, 1),
+        ("D", "mean", "load", {}, 24),
         ("D", "mean", "load", {"unit": "MW"}, 24),
-        ("D", "mean", "average_load", {}, 24),
         ("D", "mean", "load (MWh/h)", {}, 24),
         ("D", "mean", "peak_load", {}, 24),
         ("W-MON", "sum", "sales_gwh", {}, 1),
@@ -211,9 +210,7 @@ def test_energy_is_right_for_each_step_and_unit(rule, how, name, options, per_da
     )
     rows, expected = result.rows, per_day * monthly(daily(), "sum")
     assert rows["energy"].sum() == pytest.approx(expected[rows["time"]].sum(), rel=0.015)
-    assert noted(result, "the energy of each") == (
-        per_day == 1 or (name == "load" and not options) or "average" in name
-    )
+    assert noted(result, "the energy of each") == (per_day == 1 or (name == "load" and not options))
     check_ordered(rows)
 
 

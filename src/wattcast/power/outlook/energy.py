@@ -15,7 +15,6 @@ from wattcast.report.wording import length
 _ENERGY = re.compile(r"(?i)([kMGT]?Wh|MU)(?: ?/ ?(h|d|mo)\w*)?")
 _SAYS_ENERGY = r"energy|sales|\w*consumption|usage|\w*verbrauch"
 _SAYS_PEAK = r"peak|max|maximum"
-_SAYS_POWER = rf"power|mean|average|avg|{_SAYS_PEAK}"
 _SECONDS = {"h": 3600, "d": DAY}
 _FEWEST_MONTHS = 12
 
@@ -37,7 +36,11 @@ class Energy:
             if match[2] is not None and match[2].lower() in _SECONDS:
                 return cls(_SECONDS[match[2].lower()], match[1], f"Values are a rate of energy, in {unit}.")
             return cls(step.seconds or None, match[1], f"Values, in {unit}, are {summed}.")
-        if not unit and not resampled and _seems_energy(history):
+        if (
+            not unit
+            and not resampled
+            and (names.says(history.target, _SAYS_ENERGY) or _longer_months_hold_more(history))
+        ):
             return cls(step.seconds or None, None, f"Values are taken to be {summed}. For power, give --unit MW.")
         hours = "so energy is the mean times the month's hours"
         if not step.sub_daily and names.says(history.target, _SAYS_PEAK):
@@ -72,18 +75,9 @@ def in_unit(history: History, unit: str, resampled: bool) -> History:
     return replace(history, unit=spelled)
 
 
-def _seems_energy(history: History) -> bool:
-    """Meters report power within a day, and totals by the day or the week."""
-    if names.says(history.target, _SAYS_ENERGY):
-        return True
-    if history.step.months:
-        return _longer_months_hold_more(history)
-    return not history.step.sub_daily and not names.says(history.target, _SAYS_POWER)
-
-
 def _longer_months_hold_more(history: History) -> bool:
     """Monthly totals dip each February by the tenth that it lacks; means do not."""
-    if not np.nanmin(history.readings) > 0:
+    if not history.step.months or not np.nanmin(history.readings) > 0:
         return False
     bends, expected = (np.diff(np.log(each), 4) for each in (history.readings, history.times.days_in_month))
     known = np.isfinite(bends)
