@@ -6,6 +6,7 @@ Run this file to write the samples of a new format. Those of a released one neve
 import json
 import lzma
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,9 @@ from safetensors.numpy import load_file, save
 from simulated import QUANTILES, plant, refused, utility
 
 import wattcast
+from wattcast.models.trees import Grove
 from wattcast.store import model_file
+from wattcast.store.soundness import is_sound
 
 SAMPLES = Path(__file__).parent / "models"
 # Each sample's model, its rows a day, and its options.
@@ -61,7 +64,7 @@ def rewritten(sound, tree=None, **about):
     """With a checksum that fits."""
     with safe_open(sound, "numpy") as file:
         tree, arrays = tree or file.metadata()["model"], load_file(sound)
-    about = {"format": 1, "sha256": model_file._digest(tree, arrays), **about}
+    about = {"format": 1, "sha256": model_file.checksum(tree, arrays), **about}
     (path := sound.with_name("changed")).write_bytes(save(arrays, {"wattcast": json.dumps(about), "model": tree}))
     return path
 
@@ -89,6 +92,52 @@ def test_a_newer_format_is_refused_with_the_fix(sound):
 @pytest.mark.parametrize("tree", ['{"Popen": {"args": "true"}}', '{"Step": {}}', '{"array": "x"}', "[" * 100_000, "7"])
 def test_a_file_can_hold_nothing_but_a_model(sound, tree):
     assert "not a wattcast model file" in refused(wattcast.load, rewritten(sound, tree))
+
+
+@pytest.mark.parametrize(
+    ("sample", "old", "new"),
+    [
+        ("wind", r"left_child=-1", "left_child=0"),  # a walk that never ends
+        ("wind", r"right_child=1 -3", "right_child=1 -9"),
+        ("wind", r"split_feature=15", "split_feature=99"),
+        ("wind", r"tree_sizes=675", "tree_sizes=9999999"),
+        ("wind", r"num_leaves=5", "num_leaves=9"),
+        ("wind", r"num_cat=0", "num_cat=7"),
+        ("lstm", r'"size":3', '"size":30000'),
+        ("lstm", r'"lookback":\d+', '"lookback":1000000000'),
+        ("sarima", r'"season":2', '"season":1000000000'),
+        ("naive", r'"horizon":2', '"horizon":1000000000'),
+        ("naive", r'"spacing":2', '"spacing":0'),
+        ("naive", r'"seconds":43200', '"seconds":1'),
+        ("naive", r'"actual":{"array":"1"}', '"actual":{"array":"0"}'),
+        ("naive", r'"kind":"load"', '"kind":[]'),
+        ("naive", r'\["load"\]', "7"),
+    ],
+)
+def test_parts_that_could_crash_hang_or_exhaust_memory_are_refused_on_opening(tmp_path, sample, old, new):
+    (path := tmp_path / "sample").write_bytes(lzma.decompress((SAMPLES / f"1-{sample}.xz").read_bytes()))
+    with safe_open(path, "numpy") as file:
+        tree, count = re.subn(old, new, file.metadata()["model"], count=1)
+    assert count == 1
+    assert "is damaged" in refused(wattcast.load, rewritten(path, tree))
+
+
+def test_trees_that_split_on_missing_values_or_not_at_all_are_sound():
+    import lightgbm
+
+    features = np.where(np.arange(200) % 2, np.nan, np.arange(200.0))[:, None]
+    for target, mark in ((np.arange(200) % 2, "threshold=inf"), (np.zeros(200), "num_leaves=1\n")):
+        settings = {"objective": "huber", "verbosity": -1, "num_threads": 1}
+        text = lightgbm.train(settings, lightgbm.Dataset(features, target), 2).model_to_string()
+        assert mark in text
+        assert is_sound(Grove(text))
+
+
+def test_an_error_is_put_down_to_the_saved_model_only_if_there_is_one(sound):
+    with pytest.raises(wattcast.InputError, match="wattcast train"), model_file.blaming(wattcast.load(sound)):
+        np.ones(2) @ np.ones(3)
+    with pytest.raises(ValueError, match=r"^matmul"), model_file.blaming(None):
+        np.ones(2) @ np.ones(3)
 
 
 @pytest.mark.parametrize("content", [b"", b"time,load\n", pickle.dumps({"model": 1}), save({"x": np.ones(2)})])

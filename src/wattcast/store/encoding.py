@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from wattcast.data.reading.clock import as_index
 from wattcast.data.runs import instants
 from wattcast.models.compute import Compute
+from wattcast.store.soundness import is_sound
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -69,7 +70,10 @@ def decode(tree: Any, arrays: Arrays, classes: Iterable[type], compute: Compute)
                 return as_index(seconds, ZoneInfo(zone) if isinstance(zone, str) else fixed)
             case "compute":
                 return compute
-        return by_name[kind](**{name: decoded(each) for name, each in content.items()})
+        part = by_name[kind](**{name: decoded(each) for name, each in content.items()})
+        if not is_sound(part):
+            raise ValueError(f"The parts of a {kind} do not fit together.")
+        return part
 
     return decoded(tree)
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
@@ -23,7 +25,7 @@ _MOST_BYTES = 8 * 2**30
 def to_bytes(model: SavedModel) -> bytes:
     arrays: Arrays = {}
     tree = json.dumps(encode(model, arrays), separators=(",", ":"), allow_nan=False)
-    about = {"format": FORMAT, "written_by": version("wattcast"), "sha256": _digest(tree, arrays)}
+    about = {"format": FORMAT, "written_by": version("wattcast"), "sha256": checksum(tree, arrays)}
     return save(arrays, {"wattcast": json.dumps(about), "model": tree})
 
 
@@ -46,7 +48,7 @@ def load(path: PathName, *, chronos: str | None = None) -> SavedModel:
                     "Upgrade wattcast, or train the model again."
                 )
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        if about["format"] == FORMAT and about["sha256"] == _digest(metadata["model"], arrays):
+        if about["format"] == FORMAT and about["sha256"] == checksum(metadata["model"], arrays):
             model = decode(json.loads(metadata["model"]), arrays, CLASSES, compute)
             if isinstance(model, SavedModel):
                 check_named(path, metadata["model"], model.model, model.options, chronos and str(chronos))
@@ -55,12 +57,26 @@ def load(path: PathName, *, chronos: str | None = None) -> SavedModel:
         raise
     except OSError as error:
         raise InputError(f"--from {path} cannot be read: {error.strerror or error}. Check its permissions.") from None
-    except (SafetensorError, ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+    except (SafetensorError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError):
         pass
     raise InputError(f"{path} is damaged, or is not a wattcast model file. Restore it, or run `wattcast train` again.")
 
 
-def _digest(tree: str, arrays: Arrays) -> str:
+@contextmanager
+def blaming(model: SavedModel | None) -> Iterator[None]:
+    """Around work with a saved model, if any. That its arrays do not fit each other shows only when they are used."""
+    try:
+        yield
+    except Exception as error:
+        if model is None or isinstance(error, InputError | MemoryError | OSError | ImportError):
+            raise
+        raise InputError(
+            f"The saved model cannot forecast ({type(error).__name__}: {str(error)[:200]}). "
+            "Its file may have been altered. Restore it, or run `wattcast train` again."
+        ) from error
+
+
+def checksum(tree: str, arrays: Arrays) -> str:
     digest = hashlib.sha256(tree.encode())
     for name, array in sorted(arrays.items()):
         digest.update(f"{name} {array.dtype.str} {array.shape}".encode())
