@@ -79,7 +79,7 @@ def test_several_tickers_need_a_target(save):
     assert set(read_closes(stacked, target="BBB,open").readings) == {2.5}
     wide = stacked.pivot(index="date", columns="symbol")
     for source in (wide, save(wide.to_csv()), wide["close"]):
-        assert "Name one with --target" in refused_by(read_closes, source)
+        assert "Name it with --target" in refused_by(read_closes, source)
         assert set(read_closes(source, target="BBB").readings) == {9.5}
 
 
@@ -107,7 +107,7 @@ def test_monthly_rows_say_so():
         (pd.concat([PRICES, PRICES[:1].assign(close=3)]), {}, "rows 1 and 41"),
         ([PRICES, PRICES.assign(close=CLOSES / 2)], {}, "not one series"),
         ([PRICES, PRICES.rename(columns={"close": "WTI"})], {}, "Give one market"),
-        (PRICES.rename(columns={"close": "volume"}), {}, "no column looks like a close"),
+        (PRICES.rename(columns={"close": "volume"}), {}, "no column looks like the close"),
         (PRICES.assign(close=np.nan, other=5.5), {}, "fewer than two closes"),
         (PRICES, {"target": "gold"}, "Choose from 'close'"),
         (PRICES.assign(open=1.5), {"target": "close,open"}, "Give one"),

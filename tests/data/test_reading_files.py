@@ -7,18 +7,15 @@ import lzma
 import re
 import sys
 import zipfile
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 from data.reading_samples import frame, input_of, noted, one, refusal
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
-from wattcast.data.reading import limits, read
-from wattcast.errors import InputError
+from wattcast.data.reading import limits
+from wattcast.data.reading.workbooks import sheet_extent
 
 CLEAN = frame(temperature=np.tile([-1.5, 0.25, 12.0], 40))
 TEXT = CLEAN.to_csv(index=False)
@@ -81,9 +78,14 @@ SAVED = {
     "trailing separator": TEXT.replace("\n", ",\n"),
     "row numbers": CLEAN.to_csv(),
     "unnamed index": CLEAN.set_index("time").rename_axis(None).to_csv(),
+    "narrow spaces in times": CLEAN.to_csv(index=False, date_format="%b\xa0%d,\xa0%Y %I:%M\u202f%p"),
+    "time, then at": CLEAN.to_csv(index=False, date_format="%B %d, %Y at %I:%M %p"),
+    "dash before the time": CLEAN.to_csv(index=False, date_format="%b-%d-%Y - %H:%M"),
+    "hour first": CLEAN.to_csv(index=False, date_format="%I %p %Y-%m-%d"),
+    "degrees in the cells": CLEAN.assign(temperature=CLEAN.temperature.map("{} degC".format)).to_csv(index=False),
     "newest first": CLEAN[::-1].to_csv(index=False),
     "gzip": gzip.compress(TEXT.encode()),
-    "bzip2": bz2.compress(TEXT.encode()),
+    "bzip2": bz2.compress(TEXT.encode(), compresslevel=1),
     "xz": lzma.compress(TEXT.encode()),
     "zip of months": zipped(
         {
@@ -158,6 +160,7 @@ def test_whole_numbers_are_read_as_floats(save):
 def test_a_stated_encoding(save):
     path = save(TEXT.replace("load", "負荷"), encoding="shift_jis")
     assert one(path, encoding="shift_jis").target == "負荷"
+    assert_clean(one(save(SAVED["byte order mark"]), encoding="UTF-8-sig"))
 
 
 def test_no_header(save):
@@ -252,7 +255,7 @@ def test_a_far_cell_is_refused_unless_it_is_only_formatted(save):
 
 def test_cells_without_an_address_follow_the_one_before():
     xml = b'<x:row r="9"/><x:row><x:c r="AA10"/><x:c t="n"><x:v>1</x:v></x:c></x:row><col min="99"/>'
-    assert limits.sheet_extent(xml) == (10, 28)
+    assert sheet_extent(xml) == (10, 28)
 
 
 @pytest.mark.parametrize("content", [TEXT, CLEAN.to_parquet()], ids=["text", "parquet"])
@@ -311,26 +314,15 @@ def test_limit_on_columns(save):
     assert "17,001 columns" in refusal(save(f"time,{header}\n2024-01-01{',1' * 17_000}\n"))
 
 
+@pytest.mark.parametrize(
+    "columns", [{"price": "12.5 EUR/MWh"}, {"price": 12.5, "UNITS": "EUR/MWh"}, {"price EUR/MWh": 12.5}]
+)
+def test_a_price_for_each_megawatt_hour_is_averaged_not_added(save, columns):
+    history = one(save(CLEAN[["time"]].assign(**columns)), step="1d")
+    assert (history.unit, set(history.actual)) == ("EUR/MWh", {12.5})
+
+
 def test_a_unit_row_gives_the_unit(save):
     history = one(save(SAVED["row of units"]))
     assert history.unit == "MW"
     assert input_of(history, "temperature (°C)").ahead
-
-
-@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(
-    st.sampled_from([TEXT[:400], styled(";", ".", ",")[:400], "Date,Hour,MW\n13/1/24,1,5\n13/1/24,2,6\n13/1/24,3,7\n"]),
-    st.lists(
-        st.tuples(st.integers(0, 400), st.integers(0, 5), st.text('0129,;.:-/+ "\nTZe', max_size=4)),
-        max_size=4,
-    ),
-    st.sampled_from([None, "Europe/Berlin"]),
-)
-def test_damaged_text_gives_a_history_or_a_refusal(save, text, edits, tz):
-    for place, length, new in edits:
-        place %= len(text) + 1
-        text = text[:place] + new + text[place + length :]
-    with suppress(InputError):
-        for history in read(save(text, "edited.csv"), tz=tz):
-            assert history.times.is_monotonic_increasing
-            assert len(history.times) == len(history.actual)

@@ -1,7 +1,6 @@
 """A saved history and a newer download of it, as one. Where both have a value, the newer wins."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import tzinfo
 from zoneinfo import ZoneInfo
@@ -12,19 +11,19 @@ import pandas as pd
 from wattcast.data.history import Bools, Floats, History, Input, Ints, Repair, Runs, SeriesKind
 from wattcast.data.kinds import NOTE_OPENING, Verdict
 from wattcast.data.origins import FEWEST_DAYS
-from wattcast.data.reading.clock import clock_shown_by
-from wattcast.data.reading.periods import Period
-from wattcast.data.reading.stamps import Stamps
-from wattcast.data.reading.table import Table, key, quoted
-from wattcast.data.repairs import gaps, screen_target
+from wattcast.data.reading.clock import zone_with
+from wattcast.data.reading.periods import Period, within
+from wattcast.data.reading.table import key, quoted
+from wattcast.data.repairs import gaps, in_order, screen_target
 from wattcast.data.runs import instants
-from wattcast.data.step import DAY, Step
+from wattcast.data.step import DAY, YEAR
 from wattcast.errors import InputError
 
 _LARGEST_USUAL_REVISION = 0.25
 _LARGEST_GROWTH = 10
 _LARGEST_REVISION_IN_DEGREES = 15
 _DAYLIGHT_SAVING = 3600
+_LONGEST_BREAK_YEARS = 10
 
 
 def joined(saved: History, newer: History, excluded: Sequence[Period] = ()) -> tuple[History, pd.Timestamp | None]:
@@ -44,8 +43,9 @@ def joined(saved: History, newer: History, excluded: Sequence[Period] = ()) -> t
     _check_reaches_back(new, end, times, newer)
     fresh = _differs(old, new)
     actual, (old_readings, new_readings) = np.where(fresh, new, old), both(saved.readings, newer.readings)
+    starts = instants(times)
     # A short file has no past of its own to judge a reading by.
-    left_out = _within(excluded, instants(times), saved.step)
+    left_out = within(excluded, starts, np.append(starts[1:], starts[-1] + saved.step.mean_seconds))
     screened, found = screen_target(saved.target, times, actual, saved.step, left_out, saved.kind)
     readings = np.where(left_out | (fresh & np.isnan(screened)), np.nan, np.where(fresh, new_readings, old_readings))
 
@@ -77,13 +77,6 @@ def _differs(old: Floats, new: Floats) -> Bools:
     return differs
 
 
-def _within(periods: Sequence[Period], starts: Ints, step: Step) -> Bools:
-    stops, within = np.append(starts[1:], starts[-1] + step.mean_seconds), np.zeros(len(starts), bool)
-    for period in periods:
-        within |= (stops > period.start) & (starts < period.stop)
-    return within
-
-
 def _repairs(whole: History, newer: History, found: list[Repair], since: pd.Timestamp) -> tuple[Repair, ...]:
     """Gaps are those of both together: one may fill the other's, and there may be one between them."""
     last = int(np.flatnonzero(np.isfinite(whole.actual))[-1])
@@ -93,7 +86,7 @@ def _repairs(whole: History, newer: History, found: list[Repair], since: pd.Time
     holes = [gap for name, values in columns.items() for gap in gaps(name, whole.times, values, last)]
     own = [repair for repair in newer.repairs if repair.kind != "gap"]
     repairs = {(each.column, each.start): each for each in (*holes, *found, *own) if each.end >= since}
-    return tuple(sorted(repairs.values(), key=lambda repair: repair.start))
+    return in_order(repairs.values())
 
 
 def _notes(whole: History, newer: History, revised: int) -> tuple[str, ...]:
@@ -130,6 +123,11 @@ def _times(saved: History, newer: History) -> pd.DatetimeIndex:
             f"{newer.source} keeps the clock {newer.times.tz}, and the model was trained with no time zone. "
             "Give times without one, or train again with --tz."
         )
+    if instants(newer.times[:1])[0] - instants(saved.times[-1:])[0] > _LONGEST_BREAK_YEARS * YEAR:
+        raise InputError(
+            f"{newer.source} begins on {newer.times[0]:%Y-%m-%d}, over {_LONGEST_BREAK_YEARS} years after the model's "
+            "readings end. Check its dates, or train again."
+        )
     first, *ends = saved.times[0], saved.times[-1], newer.times[-1]
     zone = _zone(saved, newer)
     first, last = (time.tz_convert(zone) if zone else time for time in (first, max(ends)))
@@ -144,10 +142,8 @@ def _zone(saved: History, newer: History) -> tzinfo | None:
         return newer.times.tz
     true = np.concatenate([instants(each.times) for each in (saved, newer)])
     wall = np.concatenate([instants(each.times.tz_localize(None)) for each in (saved, newer)])
-    stamps = Stamps(Table(newer.source, {}, true), (), wall, 1.0 * (wall - true), False, None, None, None)
-    if np.ptp(wall - true) <= _DAYLIGHT_SAVING:
-        with suppress(InputError):
-            return clock_shown_by([stamps])
+    if np.ptp(wall - true) <= _DAYLIGHT_SAVING and (zone := zone_with(wall, wall - true)):
+        return zone
     if isinstance(saved.times.tz, ZoneInfo):
         return saved.times.tz
     raise InputError(
@@ -174,7 +170,7 @@ def _check_same_series(old: Floats, new: Floats, newer: History, kind: SeriesKin
     shared, sizes = np.isfinite(old) & np.isfinite(new), np.abs(old[np.isfinite(old)])
     if shared.any() and np.median(np.abs(old - new)[shared]) > _LARGEST_USUAL_REVISION * sizes.mean():
         doubt = "that the model also has differ widely from them"
-    elif kind != "price" and np.nanmedian(np.abs(newer.actual)) > _LARGEST_GROWTH * sizes.max() > 0:
+    elif kind != "price" and pd.Series(newer.actual).abs().dropna().median() > _LARGEST_GROWTH * sizes.max() > 0:
         doubt = f"are over {_LARGEST_GROWTH} times the highest that the model has"
     else:
         return
@@ -197,6 +193,13 @@ def _check_same_unit(name: str, old: Floats, new: Floats, newer: History) -> Non
 def _check_reaches_back(new: Floats, end: int, times: pd.DatetimeIndex, newer: History) -> None:
     """After a gap, the lags that a forecast starts from would be made up."""
     read, day = np.flatnonzero(np.isfinite(new)), max(DAY // newer.step.mean_seconds, 1)
+    if np.isnan(newer.actual).all():
+        first, last = times.searchsorted(newer.times[[0, -1]])
+        if last < end or first - end > day:
+            raise InputError(
+                f"{newer.source} has no reading, and its rows do not follow on from the model's, which end on "
+                f"{times[end - 1]:%Y-%m-%d}. Add the readings since then."
+            )
     if len(read) and read[0] - end > day and len(read) < FEWEST_DAYS * day:
         unit = "days" if newer.step.mean_seconds <= DAY else "rows"
         raise InputError(

@@ -4,6 +4,7 @@ Each reading is compared with what was usual on the days before its own, so no l
 verdict, and a lasting change becomes the usual.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,6 +86,10 @@ def repairs_of(name: str, kind: str, times: pd.DatetimeIndex, which: Bools, acti
     starts, stops = stretches(which).T
     spans = zip(times[starts], times[stops - 1], (stops - starts).tolist(), strict=True)
     return [Repair(name, kind, start, end, count, action) for start, end, count in spans]
+
+
+def in_order(repairs: Iterable[Repair]) -> tuple[Repair, ...]:
+    return tuple(sorted(repairs, key=lambda repair: repair.start))
 
 
 def is_code(values: Floats, codes: tuple[float, ...] = _NEGATIVE_CODES + _POSITIVE_CODES) -> Bools:

@@ -22,12 +22,15 @@ from wattcast.errors import InputError
 
 _SAMPLE_ROWS = 200
 _NUMBER = re.compile(r"[-+−]?[\d.,]*\d")
-_YEAR_OR_DAY = re.compile(r"[12]\d{3}([01]\d[0-3]\d)?")
+_YEAR_OR_DAY = re.compile(r"[12]\d{3}([01]\d[0-3]\d)?(\.0)?")
 
 
 class NoTable(InputError):
     def __init__(self, name: str) -> None:
-        super().__init__(f"{name} has no rows of data. It needs a header, then rows that each hold a time and a value.")
+        super().__init__(
+            f"{name} has no rows of data. It needs a header, then rows that each hold a time, such as "
+            "2024-01-31 13:00, and a value in another cell."
+        )
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ def _separator(lines: list[str]) -> str:
 
 def _find_head(sample: Sequence[Sequence[str]], name: str, keep_header: bool) -> _Head:
     filled = {at: cells for at, row in enumerate(sample) if (cells := [c.strip() for c in row if c.strip()])}
-    if keep_header and filled:
+    if keep_header and any(len(cells) > 1 for cells in filled.values()):
         return _Head(column_names((f"column {at + 1}" for at in range(max(map(len, sample)))), name), (), 0)
     data = _data_like(filled)
     runs = [list(run) for is_data, run in groupby(filled, data.__contains__) if is_data]

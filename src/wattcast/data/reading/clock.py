@@ -12,6 +12,7 @@ from wattcast.data.history import Bools, Floats, Ints
 from wattcast.data.reading import names
 from wattcast.data.reading.stamps import Stamps
 from wattcast.data.reading.table import quoted
+from wattcast.data.runs import instants
 from wattcast.data.step import DAY, Step, localize
 from wattcast.errors import InputError
 
@@ -65,16 +66,12 @@ def as_index(seconds: Ints, zone: tzinfo | None) -> pd.DatetimeIndex:
     return index if zone is None else index.tz_localize(UTC).tz_convert(zone)
 
 
-def as_seconds(index: pd.DatetimeIndex) -> Ints:
-    return np.asarray(index.as_unit("us").to_numpy("datetime64[us]").astype(np.int64) // 10**6)
-
-
 def wall_of(times: Ints, zone: tzinfo | None) -> Ints:
-    return times if zone is None else as_seconds(as_index(times, zone).tz_localize(None))
+    return times if zone is None else instants(as_index(times, zone).tz_localize(None))
 
 
 def first_instants(wall: Ints, zone: tzinfo | None) -> Ints:
-    return wall if zone is None else as_seconds(localize(as_index(wall, None), zone))
+    return wall if zone is None else instants(localize(as_index(wall, None), zone))
 
 
 def shown(time: int, zone: tzinfo | None) -> str:
@@ -111,21 +108,25 @@ def clock_shown_by(stamped: list[Stamps]) -> tzinfo | None:
             f"{stamped[0].table.name}: some times have an offset from UTC and others have none. "
             "Give the zone of those others with --tz or --file-tz."
         )
+    if zone := zone_with(wall, offsets.astype(np.int64)):
+        return zone
+    raise InputError(
+        f"{stamped[0].table.name}: the offsets from UTC change, and no time zone has them all. "
+        "Give the customers' clock with --tz."
+    )
+
+
+def zone_with(wall: Ints, offsets: Ints) -> tzinfo | None:
+    """One whose clock is so many seconds ahead of UTC when it shows these times."""
     if not np.ptp(offsets):
-        return timezone(timedelta(seconds=offsets[0]))
-    times = wall - offsets.astype(np.int64)
-    few = slice(None, None, len(wall) // 200 + 1)
+        return timezone(timedelta(seconds=int(offsets[0])))
+    times, few = wall - offsets, slice(None, None, len(wall) // 200 + 1)
 
-    def fits(name: str) -> bool:
-        return all((wall_of(times[rows], ZoneInfo(name)) == wall[rows]).all() for rows in (few, slice(None)))
+    def fits(zone: tzinfo) -> bool:
+        return all((wall_of(times[rows], zone) == wall[rows]).all() for rows in (few, slice(None)))
 
-    name = next(filter(fits, _USUAL_ZONES.split()), None) or next(filter(fits, sorted(available_timezones())), None)
-    if name is None:
-        raise InputError(
-            f"{stamped[0].table.name}: the offsets from UTC change, and no time zone has them all. "
-            "Give the customers' clock with --tz."
-        )
-    return ZoneInfo(name)
+    usual = next(filter(fits, map(ZoneInfo, _USUAL_ZONES.split())), None)
+    return usual or next(filter(fits, map(ZoneInfo, sorted(available_timezones()))), None)
 
 
 def check_starts(stamps: Stamps) -> None:
@@ -234,7 +235,7 @@ class _Reading:
     def of(cls, wall: Ints, length: Ints | int, zone: tzinfo, groups: Ints) -> "_Reading":
         index = as_index(wall, None)
         local = index.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
-        times, odd = as_seconds(local), np.flatnonzero(local.isna())
+        times, odd = instants(local), np.flatnonzero(local.isna())
         skipped = np.zeros(len(wall), bool)
         if len(odd):
             if np.count_nonzero(np.diff(wall) < 0) > len(wall) / 2:  # newest first
@@ -242,7 +243,7 @@ class _Reading:
             keys = pd.DataFrame({"wall": wall[odd], "group": groups[odd]})
             first = keys.groupby(["wall", "group"]).cumcount().to_numpy() % 2 == 0
             skipped[odd] = index[odd].tz_localize(zone, ambiguous=first, nonexistent="NaT").isna()
-            times[odd] = as_seconds(index[odd].tz_localize(zone, ambiguous=first, nonexistent="shift_forward"))
+            times[odd] = instants(index[odd].tz_localize(zone, ambiguous=first, nonexistent="shift_forward"))
         return cls(times - length, skipped, local.isna() & ~skipped, groups)
 
     def _clashes(self, among: Bools) -> int:

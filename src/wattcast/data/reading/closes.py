@@ -1,6 +1,5 @@
 """A market's closing prices, read into a history with a row for each day that has one."""
 
-from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
@@ -9,7 +8,7 @@ import pyarrow.compute as pc
 from wattcast.data.history import Bools, Floats, History, Ints
 from wattcast.data.reading import names
 from wattcast.data.reading.clock import as_index, usual_step
-from wattcast.data.reading.columns import id_column
+from wattcast.data.reading.columns import id_column, only_column
 from wattcast.data.reading.files import tables
 from wattcast.data.reading.labels import series_and_column
 from wattcast.data.reading.numbers import holds_numbers, numbers
@@ -17,7 +16,7 @@ from wattcast.data.reading.options import FileOptions, Names, Source, check
 from wattcast.data.reading.rows import Part, one_series
 from wattcast.data.reading.spacing import check_span
 from wattcast.data.reading.stamps import Stamps, read_stamps
-from wattcast.data.reading.table import Table, find, key, quoted, source_name
+from wattcast.data.reading.table import Table, find, key, source_name
 from wattcast.data.repairs import screen_closes
 from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
@@ -28,13 +27,11 @@ _NOT_A_CLOSE = (
     r"|eroffnung|hoch|tief|volumen|apertura|maximo|minimo|var|ouv|haut|bas|ac.l.s|yuksek|dusuk|hac|fark"
 )
 _CLOSE = r"clos(e|ing)|schluss\w*|cierre|cloture|chiusura|fechamento|kapan.s"
-# In order: the first of these that fits any column decides.
 _CLOSE_NAMES = (
     lambda name: names.says(name, r"settle(ment)?"),
     lambda name: names.says(name, _CLOSE) and not names.says(name, "adj(usted)?"),
     lambda name: names.says(name, _CLOSE),
     lambda name: names.is_just(name, r"(px )?last( price)?|price|value|y|zuletzt|ultimo|dernier|simdi"),
-    lambda name: True,
 )
 _FRIDAY, _SATURDAY, _SUNDAY = 4, 5, 6
 
@@ -62,7 +59,7 @@ def read_closes(source: Source, **options: Unpack[CloseOptions]) -> History:
     parts = [_daily_part(stamps, column, target) for stamps, column in zip(stamped, columns, strict=True)]
     rows = one_series(parts, "Delete the wrong row, or give a file of one market.")
 
-    notes = [*(note for part in parts for note in part.stamps.table.notes), *rows.notes, f"The close is {target!r}."]
+    notes = [*rows.notes, f"The close is {target!r}."]
     closes, repairs = screen_closes(target, as_index(rows.times, None), rows.values[target])
     if empty := int(np.isnan(closes).sum()):
         notes.append(f"Left out {empty:,} row(s) without a close.")
@@ -118,14 +115,7 @@ def _close_column(table: Table, wanted: str | None, taken: tuple[str, ...]) -> s
         free = own
     possible = [name for name in free if not names.is_bookkeeping(name) and not names.says(name, _NOT_A_CLOSE)]
     possible = [name for name in possible if holds_numbers(table, name) or names.is_just(name, _CLOSE)]
-    for fits in _CLOSE_NAMES:
-        if len(matches := list(filter(fits, possible))) == 1:
-            return matches[0]
-        if matches:
-            raise InputError(
-                f"{table.name}: several columns could be the close: {quoted(matches)}. Name one with --target."
-            )
-    raise InputError(f"{table.name}: no column looks like a close. Name it with --target; there are {quoted(free)}.")
+    return only_column(table, possible, _CLOSE_NAMES, "the close")
 
 
 def _daily_part(stamps: Stamps, column: str, target: str) -> Part:
@@ -134,15 +124,13 @@ def _daily_part(stamps: Stamps, column: str, target: str) -> Part:
         last = _last_of_each_day(stamps.wall, ~np.isnan(closes))
         stamps, closes = stamps.take(last), closes[last]
         note = f"Rows are {step} apart. The close is each finished day's last price, by the clock of the file."
-        return Part(replace(stamps, table=stamps.table.noting(note)).on_days(stamps.wall // DAY), {target: closes})
+        return Part(stamps.noting(note).on_days(stamps.wall // DAY), {target: closes})
     days, late = stamps.wall // DAY, stamps.wall % DAY >= DAY // 2
     # East of Greenwich a date's midnight, written in UTC, falls on the evening before.
     in_utc = stamps.offsets is not None and not stamps.offsets.any() and not (stamps.wall % 1800).any()
     if in_utc and _SUNDAY in _weekdays(days[late]) and _FRIDAY not in _weekdays(days[late]):
         days = days + late
-        stamps = replace(
-            stamps, table=stamps.table.noting("Times late in the day in UTC are midnights of the next day.")
-        )
+        stamps = stamps.noting("Times late in the day in UTC are midnights of the next day.")
     return Part(stamps.on_days(days), {target: closes})
 
 

@@ -1,6 +1,7 @@
 """Which column names the series, which is the target, and which are inputs."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,15 +10,14 @@ import pyarrow as pa
 from wattcast.data.history import Floats, Ints
 from wattcast.data.reading import names
 from wattcast.data.reading.numbers import flags, holds_answers, holds_numbers, numbers
-from wattcast.data.reading.options import Names, listed
+from wattcast.data.reading.options import Names, ReadOptions, listed
 from wattcast.data.reading.stamps import Stamps
-from wattcast.data.reading.table import Table, find, find_all, quoted, tidied, without_unit
+from wattcast.data.reading.table import Table, find, find_all, key, quoted, tidied, without_unit
 from wattcast.data.reading.time_columns import holds_dates
 from wattcast.errors import InputError
 
 _CERTAIN_ID = r"unique id|item id|series( id)?"
 _CODES = r"(type|status|quality|flag|version)$"  # as in LOAD_TYPE
-# In order: the first of these that fits any column decides.
 _TARGET_NAMES = (
     lambda name: names.is_just(without_unit(name), r"y|target"),
     lambda name: names.is_just(without_unit(name), r"(load|demand|consumption)( [kmg]wh?)?"),
@@ -25,7 +25,6 @@ _TARGET_NAMES = (
     lambda name: names.says(name, names.OUTPUT) and not names.says(name, names.PRICE),
     lambda name: names.is_just(without_unit(name), r"value|actual|price"),
     lambda name: names.says(name, r"value|valeur|valor|wert"),
-    lambda name: True,
 )
 
 
@@ -80,7 +79,7 @@ def series_rows(table: Table, name: str | None) -> dict[str | None, Ints | slice
 
 def measured(table: Table, taken: Collection[str], asked: Collection[str] = ()) -> dict[str, Floats]:
     """The values of every column that is not `taken` and holds a measurement, or that was `asked` for."""
-    values = {}
+    values, taken, asked = {}, set(taken), set(asked)
     for name in table.columns:
         if name in taken or (names.is_bookkeeping(name) and name not in asked):
             continue
@@ -91,6 +90,19 @@ def measured(table: Table, taken: Collection[str], asked: Collection[str] = ()) 
         elif name in asked or holds_numbers(table, name):
             values[name] = numbers(table, name)
     return values
+
+
+def with_empty_targets(stamps: Stamps, options: ReadOptions) -> Stamps:
+    """For a table of nothing but inputs. Any other numbers may be the readings under a new name."""
+    table, taken = stamps.table, set(map(key, [*stamps.columns, *listed(options.get("id"))]))
+    plain = [name for name in table.columns if key(name) not in taken and names.kind_of(name) == "other"]
+    plain = [name for name in plain if not names.is_bookkeeping(name) and not names.says(name, names.KNOWN_CALENDAR)]
+    if any(holds_numbers(table, name) for name in plain):
+        return stamps
+    present = set(map(key, table.columns))
+    absent = [name for name in listed(options.get("target")) if key(name) not in present]
+    empty = dict.fromkeys(absent, pa.nulls(len(table.rows), pa.float64()))
+    return replace(stamps, table=replace(table, columns=table.columns | empty))
 
 
 def _spelled_out(wanted: Names | None, columns: list[str]) -> Names | None:
@@ -117,15 +129,17 @@ def choose_targets(table: Table, wanted: Names | None, taken: Collection[str], i
     possible = [name for name in numeric if names.kind_of(name) == "other" and not names.says(name, _CODES)]
     possible = [name for name in possible if name not in inputs] or possible
     # An empty or garbled load column is not passed over for some other column of numbers.
-    possible += [name for name in free if name not in numeric and names.is_just(without_unit(name), "load|demand|y")]
-    for fits in _TARGET_NAMES:
-        if len(matches := list(filter(fits, possible))) == 1:
-            return matches
-        if matches:
-            raise InputError(
-                f"{table.name}: several columns could be the one to forecast: {quoted(matches)}. Name it with --target."
-            )
+    possible += [name for name in free if names.is_just(without_unit(name), "load|demand|y") and name not in numeric]
+    return [only_column(table, possible, _TARGET_NAMES, "the one to forecast")]
+
+
+def only_column(table: Table, possible: list[str], tests: Sequence[Callable[[str], bool]], what: str) -> str:
+    """The first of `tests` that fits any column decides. Where none does, there must be just one."""
+    matches = next(filter(None, (list(filter(fits, possible)) for fits in tests)), possible)
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise InputError(f"{table.name}: several columns could be {what}: {quoted(matches)}. Name it with --target.")
     raise InputError(
-        f"{table.name}: no column looks like the one to forecast. Name it with --target; "
-        f"there are {quoted(table.columns)}."
+        f"{table.name}: no column looks like {what}. Name it with --target; there are {quoted(table.columns)}."
     )

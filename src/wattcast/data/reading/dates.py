@@ -27,15 +27,15 @@ _DATE = "|".join(
     (
         r"\d{1,4}(?:[-/]|\. ?|年)\d{1,2}(?:[-/]|\. ?|月)\d{1,4}日?",
         rf"\d{{1,4}}{_ORDINAL}(?:[-/ ]| de )?{_MONTH}(?: de |[-/ ,]{{0,2}})\d{{2,4}}",
-        rf"{_MONTH} \d{{1,2}}{_ORDINAL},? \d{{4}}",
+        rf"{_MONTH}[- ]\d{{1,2}}{_ORDINAL}(?:,? |-)\d{{4}}",
         rf"(?:\d{{4}}[-/m]\d\d|\d{{1,2}}/\d{{4}}|{_MONTH}[- ]\d{{2,4}})$",
     )
 )
-_TIME_FIRST = r"(?:(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?),? +)?"
+_TIME_FIRST = r"(?:(?P<time>\d\d?(?:[:.]\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?| ?[ap]m)),? +)?"
 STARTS_WITH_DATE = re.compile(rf"(?i){_TIME_FIRST}{_WEEKDAY}(?:{_DATE})")
 _COMPACT = r"(?:19|20)\d\d[01]\d(?:[0-3]\d|$)"
 STARTS_WITH_COMPACT_DATE = re.compile(rf"{_COMPACT}(?:[T _]|(?:\d\d){{0,3}}$)")
-_INTERVAL_END = r"[\s\pZ]+(?:-|–|to|bis)[\s\pZ].*"
+_INTERVAL_END = r"\s+(?:-|–|to|bis)\s.*"
 _TIME_OF_DAY = re.compile(
     r"(?i)[T\s,_:.]*(?:(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d(?:[.,]\d+)?))?)?)?"
     r"\s*(?:(?P<half>[ap])\.? ?m\b\.?)?\s*\(?(?P<zone>[a-z*]{1,5})??\s*"
@@ -47,6 +47,7 @@ _HOURS_AHEAD = {
     "AEDT": 11, "NZST": 12, "NZDT": 13, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6,
     "PST": -8, "PDT": -7, "AKST": -9, "AKDT": -8, "HST": -10,
 }  # fmt: skip
+_FURTHEST_OFFSET = 16 * 3600
 _SWAPPED = "whose day and month a spreadsheet may have swapped. Use the original file."
 _NOT_ZONES = ("", "DST", "X", "A", "B", "*", "H", "UHR")  # marks of the repeated hour, and "o'clock"
 
@@ -128,7 +129,8 @@ def _split(text: Column) -> tuple[Column, Column]:
 def parse_times(table: Table, name: str, text: Column, clock: tzinfo | None) -> tuple[Ints, Floats | None]:
     """Seconds into the day, and offsets if any are written."""
     coded = text.dictionary_encode()
-    starts = pc.replace_substring_regex(coded.dictionary, _INTERVAL_END, "").dictionary_encode()
+    bare = pc.replace_substring_regex(coded.dictionary, r"^,? (?:at|um|-|–) (\d\d?:)", r"\1")
+    starts = pc.replace_substring_regex(bare, _INTERVAL_END, "").dictionary_encode()
     codes = starts.indices.to_numpy()[coded.indices.to_numpy()]
     zones = _HOURS_AHEAD | _abbreviations(clock)
     parsed = []
@@ -147,6 +149,8 @@ def parse_times(table: Table, name: str, text: Column, clock: tzinfo | None) -> 
     lengths = (-offsets - seconds) % DAY
     intervals = len(np.unique(offsets)) > 2 and np.mean(lengths == np.sort(lengths)[len(lengths) // 2]) > 0.8
     unsaid = intervals or np.isnan(offsets).all()
+    if not unsaid and (far := np.abs(offsets[codes]) > _FURTHEST_OFFSET).any():
+        raise table.fault(int(far.argmax()), name, "is further from UTC than any clock. Correct its offset.")
     return seconds.round().astype(np.int64)[codes], None if unsaid else offsets[codes]
 
 
@@ -164,7 +168,7 @@ def _time_of_day(written: str, zones: dict[str, float]) -> tuple[float, float]:
     second = float((match["second"] or "0").replace(",", "."))
     if match["half"]:
         hour = hour % 12 + 12 * (match["half"].lower() == "p")
-    if hour > 25 or minute > 59 or second >= 61:
+    if hour > 25 or minute > 59 or second >= 61 or int(match["hours"] or 0) > 24 or int(match["minutes"] or 0) > 59:
         raise ValueError(written)
     zone = (match["zone"] or "").upper()
     offset = np.nan if zone in _NOT_ZONES else zones[zone] * 3600
@@ -188,7 +192,8 @@ def _parse_dates(table: Table, name: str, coded: Column, order: str | None, sub_
             problem = "may have the day or the month first, and no other row shows which. Give --dates dmy or mdy."
             raise UndecidedOrder(str(fault(fields.index((unordered[0], None)), problem)))
     ordered = [numbers for numbers, own in fields if own == "ymd"]
-    if len(ordered) > 1 and unordered and max(day for *_, day in ordered) <= 12 < min(map(_larger, unordered)):
+    only_one_way = bool(unordered) and all(max(numbers[:2]) > 12 for numbers in unordered)
+    if len(ordered) > 1 and only_one_way and max(day for *_, day in ordered) <= 12:
         raise fault(fields.index((unordered[0], None)), f"is text among true dates, {_SWAPPED}")
 
     days = np.empty(len(fields), np.int64)
@@ -216,10 +221,6 @@ def _swapped(fields: Ints, days: Ints, order: str) -> int | None:
     turned = days.copy()
     turned[either] = [_seconds_to(*(row[order.index(part)] for part in "ydm")) for row in fields[either].tolist()]
     return int((turned != days).argmax()) if in_order(turned) else None
-
-
-def _larger(numbers: tuple[int, int, int]) -> int:
-    return max(numbers[:2])
 
 
 def _fields(written: str) -> tuple[tuple[int, int, int], str | None]:

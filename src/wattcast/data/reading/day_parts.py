@@ -36,7 +36,7 @@ def time_of_day(table: Table, within: list[str], clock: tzinfo | None) -> TimeOf
         return TimeOfDay(
             table.columns[name].fill_null(0).cast(pa.duration("s"), safe=False).to_numpy().astype(np.int64)
         )
-    text = pc.replace_substring_regex(table.text(name), r"^(\d\d?)\pZ*[-–]\pZ*\d\d?$", r"\1:00")  # 00 - 01
+    text = pc.replace_substring_regex(table.text(name), r"^(\d\d?) *[-–] *\d\d?$", r"\1:00")  # 00 - 01
     if pc.any(pc.match_substring_regex(text, r"(?i):|\d ?[ap]\.?m|\dh\d")).as_py():
         text = pc.replace_substring_regex(text, "^1 day, 0:|^1900-01-01 00:", "24:")  # as a spreadsheet has it
         seconds, offsets = parse_times(table, name, text, clock)
@@ -100,6 +100,6 @@ def one_row_a_slot(table: Table, slots: list[str]) -> Table:
     labels = pa.array([re.sub(r"^\D+", "", name) for name in slots])
     # A day's total would tell each of its hours about the later ones.
     totals = [name for name in table.columns if names.says(name, _TOTALS) and names.kind_of(name) == "other"]
-    rest = replace(table, columns={name: c for name, c in table.columns.items() if name not in (*slots, *totals)})
+    rest = table.only(name for name in table.columns if name not in (*slots, *totals))
     long = rest.take(day).noting(f"Each row is a day, with its readings in {slots[0]!r} to {slots[-1]!r}.")
     return replace(long, columns={**long.columns, "period": labels.take(slot), "load": pa.array(values[day, slot])})

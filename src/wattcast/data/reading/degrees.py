@@ -103,8 +103,8 @@ def _units_of_layout(table: Table, columns: list[str], whole_degrees: bool) -> s
         return {"C"}
     if "frshtt" in titles:  # NOAA's Global Summary of the Day
         return {"F"}
-    station = table.text("STATION", 1)[0].as_py() if "STATION" in table.columns else ""
-    noaa = re.fullmatch(r"(GHCND:)?[A-Z]{2}\w{9}", station) and set(columns) <= {"TMAX", "TMIN", "TAVG"}
+    station = next((table.text(name, 1)[0].as_py() for name in table.columns if key(name) == "station"), "")
+    noaa = re.fullmatch(r"(GHCND:)?[A-Z]{2}\w{9}", station) and set(map(key, columns)) <= {"tmax", "tmin", "tavg"}
     # NOAA's daily summaries give °F in whole degrees, and °C to a tenth or as tenths.
     return {"C"} if noaa and not whole_degrees else set()
 

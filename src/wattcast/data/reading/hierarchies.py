@@ -20,7 +20,7 @@ def read_hierarchy(source: Source) -> Hierarchy:
     try:
         found = tables(source, {}, worded=True)
     except NoTable:
-        raise InputError(f"--hierarchy is empty. {_LAYOUT}") from None
+        raise InputError(f"--hierarchy is empty, or has one column. {_LAYOUT}") from None
     name = "the hierarchy" if found[0].name == "the frame" else found[0].name
     for row, child, parent in (pair for table in found for pair in _pairs(table, name)):
         if not child:
@@ -68,8 +68,8 @@ def _pairs(table: Table, name: str) -> list[tuple[int, str, str]]:
     columns = [[_whole(tidied(cell)) for cell in table.text(column).to_pylist()] for column in table.columns]
     rows = [(int(row), cells) for row, *cells in zip(table.rows, *columns, strict=True) if any(cells)]
     header = list(table.columns)
-    if rows and header[0] == "column 1" and _is_header(rows[0][1], [cells for _, cells in rows[1:]]):
-        header = rows.pop(0)[1]
+    if header[0] == "column 1" and (above := _header_length([cells for _, cells in rows])):
+        header, rows = rows[above - 1][1], [row for row in rows[above:] if row[1] != rows[above - 1][1]]
     child, parent = ([at for at, title in enumerate(header) if word in key(title)] for word in ("child", "parent"))
     rest = [at for at in range(len(header)) if at not in child + parent and any(cells[at] for _, cells in rows)]
     # Where titles do not say, the child comes first.
@@ -79,7 +79,11 @@ def _pairs(table: Table, name: str) -> list[tuple[int, str, str]]:
     return [(row, cells[places[0]], cells[places[1]]) for row, cells in rows]
 
 
-def _is_header(first: list[str], rest: list[list[str]]) -> bool:
-    """Without the usual titles, a row whose names come up nowhere else."""
-    titled = any(key(cell) in ("child", "parent") for cell in first)
-    return titled or (bool(rest) and not {cell for cells in rest for cell in cells} & set(filter(None, first)))
+def _header_length(rows: list[list[str]]) -> int:
+    """Up to the usual titles. Without those, a header is the first full row, if its names come up nowhere else."""
+    if titled := [at for at, cells in enumerate(rows) if {"child", "parent"} & set(map(key, cells))]:
+        return titled[0] + 1
+    first = next((at for at, cells in enumerate(rows[:-1]) if sum(map(bool, cells)) > 1), None)
+    if first is None or {cell for cells in rows[first + 1 :] for cell in cells if cell} & set(rows[first]):
+        return 0
+    return first + 1

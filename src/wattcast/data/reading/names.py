@@ -47,6 +47,7 @@ _WEATHER: dict[Kind, str] = {
     r"|t ?(max|min|avg|mean|air)|^t( \d+)?( m)?( [cf])?$|sicaklik",
 }
 UNIT = r"[kMGT]?Wh?|[kM]VAr?|MU"
+MONEY_PER = r"(?:[A-Z]{3}|ct?|p|[$€£]) ?/ ?"
 UNIT_COLUMN = r"units?( of measure(ment)?)?|uom"
 
 
@@ -105,6 +106,8 @@ def unit_of(name: str) -> str | None:
     for inside in re.findall(r"[(\[]\s*([^)\]]+?)\s*[)\]]", name):
         if re.search(r"[/°%$€£]", inside):
             return str(inside)
+    if price := re.search(rf"(?<![A-Za-z]){MONEY_PER}(?i:{UNIT})(?![a-z])", name):
+        return price[0]
     match = re.search(rf"(?i)(?<![a-z])({UNIT})(?![a-z])", name) or re.search(r"([MG]Wh?)$", name)
     if match is None:
         return None

@@ -1,6 +1,7 @@
 """Numbers as different countries write them."""
 
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -10,24 +11,18 @@ from wattcast.data.history import Bools, Floats
 from wattcast.data.reading.table import Column, Table
 
 _OTHER_MARK = {".": ",", ",": "."}
-_NO = ["", "0", "0.0", "0,0", "no", "n", "false", "f", "falsch", "nein", "non", "faux", "none", "nan", "null"]
-_NO += [
-    "na",
-    "n/a",
-    "-",
-    "no holiday",
-    "not holiday",
-    "non-holiday",
-    "workday",
-    "weekday",
-    "weekend",
-    "normal",
-]
+_LARGEST = 1e30  # beyond it, programs write their largest number for "missing", and sums overflow
+_NO = (
+    "|0|0.0|0,0|no|n|false|f|falsch|nein|non|faux|none|nan|null|na|n/a|-"
+    "|no holiday|not holiday|non-holiday|workday|weekday|weekend|normal"
+)
 
 
 def numbers(table: Table, name: str) -> Floats:
     """A column's values, with NaN for each cell that has no digit in it, such as "-", "n/a" and "#DIV/0!"."""
     column = table.columns[name]
+    if pa.types.is_temporal(column.type):
+        raise table.fault(0, name, "is a time, where a number is needed. Correct the column, or name another.")
     if not pa.types.is_string(column.type):
         return _floats(column)
     if table.decimal == "." or (table.decimal is None and table.point_likely):
@@ -68,25 +63,27 @@ def holds_numbers(table: Table, name: str) -> bool:
 
 def holds_answers(table: Table, name: str) -> bool:
     """Whether a column is all yes and no, or all true and false."""
+    if pa.types.is_floating(table.columns[name].type):
+        return False
     answers = set(pc.utf8_lower(table.text(name, 1000)).unique().to_pylist()) - {""}
     return bool(answers) and answers <= {"yes", "no", "y", "n", "true", "false"}
 
 
 def flags(table: Table, name: str) -> Floats:
     """1 for yes, true, a name or any number but 0."""
-    no = pc.is_in(pc.utf8_lower(table.text(name)), pa.array(_NO))
+    no = pc.is_in(pc.utf8_lower(table.text(name)), pa.array(_NO.split("|")))
     return 1 - _floats(no)
 
 
 def _floats(column: Column) -> Floats:
     values = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-    return np.where(np.isinf(values), np.nan, values)
+    return np.where(np.abs(values) < _LARGEST, values, np.nan)
 
 
 def _bare(column: Column) -> Column:
-    """Without spaces and apostrophes between thousands, and without signs of money, degrees or per cent."""
+    """Without spaces and apostrophes between thousands, and without signs of money, per cent or the weather's units."""
     text = pc.utf8_normalize(column.fill_null(""), "NFKC")
-    text = pc.replace_substring_regex(text, r"(?:°\s*| )[CF]\s*$|°\s*$|[\s'\x{2019}%$€£₹]", "")
+    text = pc.replace_substring_regex(text, r"(?:(?:°\s*|deg ?| )[CF]|°|m/s|km/h|W/m2)\s*$|[\s'\x{2019}%$€£₹]", "")
     return pc.replace_substring_regex(text, r"^[−–](.+)|^\((.+)\)$|^([\d.,]+)-$", r"-\1\2\3")
 
 
@@ -111,7 +108,7 @@ def _decimal_mark(table: Table, name: str, text: Column) -> str:
     marked = _holds(text, r"\d[.,]\d")
     if not marked.any():
         return "."
-    for other in table.columns.values():
+    for other in islice(table.columns.values(), 50):
         if pa.types.is_string(other.type) and (mark := _shown_mark(_bare(other[:1000]))):
             return mark
     if table.point_likely:

@@ -5,6 +5,7 @@ from os import PathLike
 from typing import Any, TypeAlias, TypedDict, cast, get_args
 
 from wattcast.data.history import SeriesKind
+from wattcast.data.step import Step
 from wattcast.errors import InputError
 
 # A path, several paths, "-" for standard input, or a pandas or Polars frame.
@@ -43,6 +44,7 @@ class ReadOptions(FileOptions, total=False):
     weather_url: str | None
 
 
+_FOLLOWS = "follows"  # set by a job, never by its user
 _CHOICES = {
     "stamps": ("start", "end"),
     "dates": ("dmy", "mdy", "ymd"),
@@ -51,10 +53,19 @@ _CHOICES = {
 }
 
 
+def following(options: ReadOptions, step: Step) -> ReadOptions:
+    """For rows that follow on from a history of this step. They may hold the coming inputs and no reading."""
+    return cast(ReadOptions, {**options, _FOLLOWS: step})
+
+
+def step_followed(options: Mapping[str, object]) -> Step | None:
+    return step if isinstance(step := options.get(_FOLLOWS), Step) else None
+
+
 def check(options: Mapping[str, object], kind: type = ReadOptions) -> ReadOptions:
     """Refuses what the TypedDict `kind` does not declare. Returns the options that all readers share."""
     for name, value in options.items():
-        if name not in kind.__annotations__:
+        if name not in kind.__annotations__ and not (name == _FOLLOWS and step_followed(options)):
             known = ", ".join(_flag(option) for option in kind.__annotations__)
             raise InputError(f"There is no option {_flag(name)}. Those for reading are {known}.")
         if value is None:

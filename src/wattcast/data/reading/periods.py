@@ -1,14 +1,15 @@
 """The periods that --exclude names."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 import numpy as np
-import pandas as pd
 
-from wattcast.data.history import Ints
-from wattcast.data.reading.clock import as_seconds, first_instants
+from wattcast.data.history import Bools, Ints
+from wattcast.data.reading.clock import first_instants
+from wattcast.data.reading.dates import FIRST_YEAR, LAST_YEAR
 from wattcast.data.reading.options import Names, listed
 from wattcast.data.step import DAY
 from wattcast.errors import InputError
@@ -49,9 +50,18 @@ def excluded_periods(texts: Names | None, zone: tzinfo | None, series: list[Ints
     return periods
 
 
+def within(periods: Sequence[Period], starts: Ints, stops: Ints) -> Bools:
+    """Which of these intervals touch any of the periods."""
+    touched = np.zeros(len(starts), bool)
+    for period in periods:
+        touched |= (stops > period.start) & (starts < period.stop)
+    return touched
+
+
 def _instant(text: str, zone: tzinfo | None, later: int = 0) -> int:
     moment = datetime.fromisoformat(text)
     if moment.tzinfo is not None and zone is not None:
         return int(moment.timestamp())
-    wall = as_seconds(pd.DatetimeIndex(np.array([moment.replace(tzinfo=None)], "datetime64[us]")))
-    return int(first_instants(wall + later, zone)[0])
+    # A year such as 9999 only says "to the end", and is beyond what a zone can place.
+    wall = min(max(moment.replace(tzinfo=None), datetime(FIRST_YEAR - 1, 1, 1)), datetime(LAST_YEAR + 1, 1, 1))
+    return int(first_instants(np.array([wall], "datetime64[s]").astype(np.int64) + later, zone)[0])

@@ -14,10 +14,10 @@ from wattcast.data.failures import Failure, refusal, sparing
 from wattcast.data.history import History
 from wattcast.data.open_meteo import Service
 from wattcast.data.reading.clock import Clocks, check_starts, clock_shown_by, parse_zone
-from wattcast.data.reading.columns import choose_targets, id_column, measured
+from wattcast.data.reading.columns import choose_targets, id_column, measured, with_empty_targets
 from wattcast.data.reading.files import tables
 from wattcast.data.reading.hierarchies import meanings
-from wattcast.data.reading.options import Names, ReadOptions, Source, check, listed
+from wattcast.data.reading.options import Names, ReadOptions, Source, check, listed, step_followed
 from wattcast.data.reading.periods import excluded_periods
 from wattcast.data.reading.rows import Part, Rows, gather
 from wattcast.data.reading.series import WEATHER_REACH, Request, build_history
@@ -52,6 +52,7 @@ def read(
     ('1h', [5.0, 6.0])
     """
     check(options)
+    continued = step_followed(options)
     stated = Clocks(parse_zone(options.get("tz"), "--tz"), parse_zone(options.get("file_tz"), "--file-tz"))
     step = _requested_step(options.get("step"))
     service = None
@@ -60,6 +61,7 @@ def read(
 
     stamped = read_stamps(tables(source, options), options, stated.file or stated.customers)
     stamped = [with_units(widened(stamps, options)) for stamps in stamped]
+    stamped = [with_empty_targets(stamps, options) for stamps in stamped] if continued else stamped
     weather_stamped = _weather_stamps(options, stated)
     first = stamped[0].table
     name = source_name([stamps.table for stamps in stamped])
@@ -78,8 +80,8 @@ def read(
         check_starts(stamped[0])
     stacked = gather(parts, label, clocks, failures=failures)
 
-    columns = dict.fromkeys(column for rows in stacked.values() for column in rows.values)
-    inputs = [column for column in columns if column not in (*targets, rival)]
+    columns, skipped = dict.fromkeys(column for rows in stacked.values() for column in rows.values), {*targets, rival}
+    inputs = [column for column in columns if column not in skipped]
     weather = dict.fromkeys(stacked, Weather())
     if weather_stamped:
         weather = from_files(weather_stamped, label, list(stacked), [*ignored, *targets], clocks)
@@ -89,7 +91,7 @@ def read(
         weather = {series: found + fetched for series, found in weather.items()}
 
     excluded = excluded_periods(options.get("exclude"), clocks.customers, [r.times for r in stacked.values()], name)
-    request = Request(name, clocks.customers, step, excluded, inputs, rival, options.get("kind"))
+    request = Request(name, clocks.customers, step, excluded, inputs, rival, options.get("kind"), continued)
     histories = []
     for series, target in product(stacked, targets):
         with sparing(title := _series_name(series, target, targets), failures):
@@ -104,7 +106,7 @@ def read(
     notes += _clock_notes(stamped, stated, clocks, histories[0])
     notes.append(f"The target is {quoted(targets)}" + (f", with a series for each {label!r}." if label else "."))
     filled = [column for column, cells in first.columns.items() if cells.null_count < len(cells)]
-    unused = [column for column in filled if column not in (*taken, *parts[0].values)]
+    unused = [column for column in filled if column not in parts[0].values and column not in taken]
     if unused:
         notes.append(f"Not used as inputs: {quoted(unused)}.")
     country = str(options.get("country") or "").strip().upper() or None
@@ -200,6 +202,8 @@ def _fetch(
     if zone is None:
         raise InputError(f"{source} has no time zone, so weather cannot be lined up with it. Give --tz.")
     read_at = np.concatenate([rows.times[~np.isnan(rows.values[t])] for rows in stacked.values() for t in targets])
+    if not len(read_at):
+        read_at = np.concatenate([rows.times for rows in stacked.values()])
     return from_service(service, int(read_at.min()), int(read_at.max()) + WEATHER_REACH, given)
 
 

@@ -86,9 +86,19 @@ def gather(
                 pieces[series].append(_each_time_once(replace(piece, notes=placed.notes), clocks, remedy))
         failed = {each.series for each in failures or ()}
     whole = {series: _revised(found, clocks) for series, found in pieces.items() if series not in failed}
+    _check_spelling(whole)
     if failures and not whole:
         raise refusal(failures)
     return whole
+
+
+def _check_spelling(stacked: dict[str | None, Rows]) -> None:
+    """Ids that differ only in case, and never share a time, are one series that was typed in two ways."""
+    first: dict[str, Rows] = {}
+    for series, rows in stacked.items():
+        twin = first.setdefault(str(series).casefold(), rows)
+        if twin is not rows and not np.isin(rows.times, twin.times).any():
+            raise InputError(f"{rows.where(0)}: the id differs only in case from {twin.where(0)}. Spell them alike.")
 
 
 def one_series(parts: list[Part], remedy: str) -> Rows:
@@ -107,7 +117,7 @@ def one_series(parts: list[Part], remedy: str) -> Rows:
                 f"{' and '.join(dict.fromkeys(rows.sources))} disagree on {repair.count:,} of the days that they "
                 "share, so they are not one series. Give them one at a time."
             )
-    return rows
+    return replace(rows, notes=(*(note for part in parts for note in part.stamps.table.notes), *rows.notes))
 
 
 def _sorted(rows: Rows) -> tuple[Rows, Ints]:

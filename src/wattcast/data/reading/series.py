@@ -1,6 +1,6 @@
 """From one series' rows to its history."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 
 import numpy as np
@@ -10,7 +10,8 @@ from wattcast.data.history import Floats, History, Ints, Repair, SeriesKind
 from wattcast.data.reading import names
 from wattcast.data.reading.clock import as_index, shown, usual_step
 from wattcast.data.reading.inputs import build_inputs
-from wattcast.data.reading.periods import Period
+from wattcast.data.reading.limits import Allowance
+from wattcast.data.reading.periods import Period, within
 from wattcast.data.reading.rows import Rows
 from wattcast.data.reading.spacing import (
     Grid,
@@ -23,7 +24,7 @@ from wattcast.data.reading.spacing import (
 )
 from wattcast.data.reading.table import quoted
 from wattcast.data.reading.weather import Weather
-from wattcast.data.repairs import gaps, screen_input, screen_target
+from wattcast.data.repairs import gaps, in_order, screen_input, screen_target
 from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
@@ -41,26 +42,30 @@ class Request:
     inputs: list[str]
     benchmark: str | None
     kind: SeriesKind | None
+    continued: Step | None  # that of an earlier history, if the rows follow on from one and so need no reading
+    room: Allowance = field(default_factory=Allowance)
 
 
 def build_history(rows: Rows, target: str, series: str | None, weather: Weather, request: Request) -> History:
     zone = request.zone
-    rows, own_step = on_whole_periods(_at_targets_step(_trimmed(rows, target), target), zone)
+    unread = request.continued is not None and bool(np.isnan(rows.values[target]).all())
+    rows = rows if unread else _at_targets_step(_trimmed(rows, target), target)
+    rows, own_step = on_whole_periods(rows, zone, request.continued)
     step, fault = request.step or own_step, irregularity(rows, own_step, zone)
     if request.step is None:
         check_step(step, f"{request.source}: most rows are {step} apart")
-        check_span(rows, step, zone)
-        if fault:
-            wider = step if step.mean_seconds > 3600 else "1h"
-            raise InputError(f"{fault}. Correct the time, or resample with --step, such as --step {wider}.")
-    else:
-        check_span(rows, step, zone)
+    check_span(rows, step, zone)
+    if request.step is not None:
         _check_resampling(own_step, step, fault is None, request.source)
+    elif fault:
+        wider = step if step.mean_seconds > 3600 else "1h"
+        raise InputError(f"{fault}. Correct the time, or resample with --step, such as --step {wider}.")
+    absent = int(rows.times[-1] - rows.times[0]) // (step if fault else own_step).mean_seconds - len(rows.times)
+    request.room.add_gaps(max(absent, 0) * len(rows.values), request.source)
     resampled = step != own_step or fault is not None
     notes = list(rows.notes)
 
-    actual = rows.values[target]
-    last = int(rows.times[~np.isnan(actual)][-1])
+    last = int(rows.times[~np.isnan(rows.values[target])].max(initial=rows.times[0]))
     reach = max((_last_covered(track.times, track.values, track.step) for track in weather.tracks), default=last)
     grid = Grid.covering(
         _first_start(int(rows.times[0]), step, zone) if resampled else int(rows.times[0]),
@@ -81,12 +86,10 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
             return values
         return grid.spread(*averaged(grid, times, values, own_step.seconds if fine else None, _is_energy(name)))
 
-    excluded = np.zeros(len(times), bool)
-    for period in request.excluded:
-        excluded |= ((fine.edges[1:] if fine else times + 1) > period.start) & (times < period.stop)
+    excluded = within(request.excluded, times, fine.edges[1:] if fine else times + 1)
     measured = as_measured(target)
     actual = on_grid(target, measured)
-    if np.isnan(actual).all():
+    if np.isnan(actual).all() and not unread:
         raise InputError(f"{request.source}: the readings do not fill one step of {step}. Give a shorter --step.")
     if resampled:
         how = "added up, being energy" if _is_energy(target) else "averaged"
@@ -98,7 +101,7 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
             values, found = screen_input(name, names.kind_of(name), index, as_measured(name))
             own[name] = on_grid(name, values)
             repairs += found
-    last_reading = int(np.flatnonzero(~np.isnan(actual))[-1])
+    last_reading = int(np.flatnonzero(~np.isnan(actual)).max(initial=-1))
     inputs = build_inputs(grid, own, weather.tracks, last_reading)
     _check_overlap(weather, grid)
     verdict = kinds.judge(request.kind, target, grid.times, actual, {each.name: each.values for each in inputs})
@@ -124,7 +127,7 @@ def build_history(rows: Rows, target: str, series: str | None, weather: Weather,
         series=series,
         unit=names.unit_of(target),
         benchmark=on_grid(rival, as_measured(rival)) if rival in rows.values else None,
-        repairs=_in_order([*rows.repairs, *missing, *repairs, *weather.repairs]),
+        repairs=in_order([*rows.repairs, *missing, *repairs, *weather.repairs]),
         notes=(verdict.note, *notes, *weather.notes),
         kind=verdict.kind,
     )
@@ -191,7 +194,3 @@ def _check_overlap(weather: Weather, grid: Grid) -> None:
 def _looks_like_clock_change(gap: Repair) -> bool:
     start, length = gap.start, (gap.end - gap.start).total_seconds()
     return start.weekday() == 6 and start.month in (3, 4, 9, 10) and start.hour in (0, 1, 2, 3, 23) and length < 3600
-
-
-def _in_order(repairs: list[Repair]) -> tuple[Repair, ...]:
-    return tuple(sorted(repairs, key=lambda repair: repair.start))

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from wattcast.data.history import Floats, Ints
-from wattcast.data.reading.clock import as_index, as_seconds, first_instants, shown, usual_step, wall_of
+from wattcast.data.reading.clock import as_index, first_instants, shown, usual_step, wall_of
 from wattcast.data.reading.rows import Rows
+from wattcast.data.runs import instants
 from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
@@ -28,7 +29,7 @@ class Grid:
     @classmethod
     def covering(cls, first: int, last: int, step: Step, zone: tzinfo | None) -> "Grid":
         start, beyond = as_index(np.array([first, last + step.mean_seconds + 3 * DAY * (not step.sub_daily)]), zone)
-        edges = as_seconds(step.range(start, beyond))
+        edges = instants(step.range(start, beyond))
         return cls(step, zone, edges[: np.searchsorted(edges, last, "right") + 1])
 
     @property
@@ -64,9 +65,9 @@ def period_starts(times: Ints, step: Step, zone: tzinfo | None) -> Ints:
     return first_instants(days.astype("datetime64[s]").astype(np.int64), zone)
 
 
-def on_whole_periods(rows: Rows, zone: tzinfo | None) -> tuple[Rows, Step]:
+def on_whole_periods(rows: Rows, zone: tzinfo | None, if_alone: Step | None) -> tuple[Rows, Step]:
     """The rows' own step; rows of a day or longer are moved to the start of their day or month."""
-    step = usual_step(rows.times)
+    step = usual_step(rows.times) or if_alone
     if step is None:
         raise InputError(f"{rows.sources[0]} has only one time, so its step is unknown. Give more rows.")
     if step.sub_daily or np.array_equal(starts := period_starts(rows.times, step, zone), rows.times):

@@ -74,6 +74,9 @@ class Stamps:
         midnights = None if self.midnights is None else self.midnights[which]
         return replace(self, table=self.table.take(which), wall=self.wall[which], offsets=offsets, midnights=midnights)
 
+    def noting(self, *notes: str) -> "Stamps":
+        return replace(self, table=self.table.noting(*notes))
+
     def on_days(self, days: Ints) -> "Stamps":
         """Each row standing for a calendar day, counted from 1970, which no zone moves."""
         return replace(self, wall=days * DAY, offsets=None, ends=False, midnights=None, clock=None)

@@ -15,13 +15,13 @@ from wattcast.data.reading.degrees import in_degrees, parse_unit, settle_unit
 from wattcast.data.reading.files import tables
 from wattcast.data.reading.labels import pick
 from wattcast.data.reading.options import FileOptions, Names, Source, check
-from wattcast.data.reading.periods import excluded_periods
+from wattcast.data.reading.periods import excluded_periods, within
 from wattcast.data.reading.rows import Part, Rows, one_series
 from wattcast.data.reading.spacing import Grid, check_span
 from wattcast.data.reading.stamps import Stamps, read_stamps
 from wattcast.data.reading.table import key, quoted, source_name
 from wattcast.data.reading.thermometers import Role, by_element, flagged, temperature_columns, titled
-from wattcast.data.repairs import is_code
+from wattcast.data.repairs import in_order, is_code
 from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
@@ -60,13 +60,10 @@ def read_station(source: Source, **options: Unpack[StationOptions]) -> History:
     doubted = {role: columns.pop(f"{role} flag") == 1 for role in list(columns) if not role.endswith("flag")}
     trusted = pd.DataFrame(columns, grid.times).mask(pd.DataFrame(doubted, grid.times))
     unit, why = settle_unit(given, set().union(*units), trusted, name)
-    excluded = np.zeros(len(grid.times), bool)
-    for period in excluded_periods(options.get("exclude"), None, [rows.times], name):
-        excluded |= (grid.edges[1:] > period.start) & (grid.starts < period.stop)
+    excluded = within(excluded_periods(options.get("exclude"), None, [rows.times], name), grid.starts, grid.edges[1:])
     history = daily_history(name, grid.times, columns, doubted, excluded, unit)
-    notes = (*(note for part in parts for note in part.stamps.table.notes), *rows.notes, why, *history.notes)
-    repairs = sorted((*rows.repairs, *history.repairs), key=lambda repair: repair.start)
-    return replace(history, series=station, repairs=tuple(repairs), notes=tuple(dict.fromkeys(notes)))
+    notes = tuple(dict.fromkeys((*rows.notes, why, *history.notes)))
+    return replace(history, series=station, repairs=in_order((*rows.repairs, *history.repairs)), notes=notes)
 
 
 def _one_station(
@@ -119,7 +116,7 @@ def _daily_part(stamps: Stamps, columns: dict[Role, str]) -> tuple[Part, set[str
     else:
         stamps = stamps.on_days(stamps.wall // DAY)
         notes.append(f"The day's {', '.join(f'{role} is {column!r}' for role, column in columns.items())}.")
-    return Part(replace(stamps, table=stamps.table.noting(*notes)), values), units
+    return Part(stamps.noting(*notes), values), units
 
 
 def _extremes_of_whole_days(stamps: Stamps, values: dict[str, Floats], step: Step) -> tuple[Stamps, dict[str, Floats]]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, TypeAlias
@@ -41,15 +41,19 @@ class Table:
         columns = {name: pick(column, pa.array(which)) for name, column in self.columns.items()}
         return replace(self, columns=columns, rows=self.rows[which])
 
+    def only(self, names: Iterable[str]) -> "Table":
+        return replace(self, columns={name: self.columns[name] for name in names})
+
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *notes))
 
     def text(self, name: str, limit: int | None = None) -> Column:
-        """The first `limit` cells of a column as trimmed text, empty where a cell is."""
+        """The first `limit` cells of a column as trimmed text with plain spaces, empty where a cell is."""
         column = self.columns[name][:limit]
         if pa.types.is_floating(column.type):  # Arrow would write a large whole number with an exponent
             column = pa.array([cell_text(cell) for cell in column.to_pylist()], pa.string())
-        return pc.utf8_trim_whitespace(column.cast(pa.string())).fill_null("")
+        text = pc.utf8_trim_whitespace(column.cast(pa.string())).fill_null("")
+        return pc.replace_substring_regex(text, r"\pZ", " ") if pc.string_is_ascii(text).false_count else text
 
     @property
     def prose(self) -> list[str]:
@@ -101,11 +105,11 @@ def without_unit(name: str) -> str:
     return re.split(r"[(\[]", name)[0].strip() or name
 
 
-def find(wanted: str, names: Iterable[str], option: str, source: str) -> str:
+def find(wanted: str, names: Collection[str], option: str, source: str) -> str:
     """The column that an option means: by its name, by its name less the unit, or by how its name starts."""
-    names, sought = list(names), key(wanted)
     if wanted in names:
         return wanted
+    sought = key(wanted)
     matches = (
         [name for name in names if key(name) == sought]
         or [name for name in names if key(without_unit(name)) == sought]
@@ -118,7 +122,7 @@ def find(wanted: str, names: Iterable[str], option: str, source: str) -> str:
 
 
 def find_all(wanted: Names | None, names: Iterable[str], option: str, source: str) -> list[str]:
-    names = list(names)
+    names = dict.fromkeys(names)
     if isinstance(wanted, str) and wanted in names:  # a name may hold a comma
         return [wanted]
     return list(dict.fromkeys(find(name, names, option, source) for name in listed(wanted)))

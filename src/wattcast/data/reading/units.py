@@ -1,4 +1,4 @@
-"""Units of power and energy that stand in the cells, or in a column of their own, moved into the header."""
+"""Units of power, energy and price that stand in the cells, or in a column of their own, moved into the header."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from wattcast.data.reading.numbers import holds_numbers
 from wattcast.data.reading.stamps import Stamps
 from wattcast.data.reading.table import Column, Table
 
-_AFTER_A_NUMBER = rf"(?i)^(?P<number>[^\pL]*\d)\pZ*(?P<unit>{names.UNIT})$"
+_AFTER_A_NUMBER = rf"(?i)^(?P<number>[^\pL]*\d) *(?P<unit>(?:{names.MONEY_PER})?(?:{names.UNIT}))$"
 
 
 def with_units(stamps: Stamps) -> Stamps:
@@ -51,7 +51,8 @@ def _from_unit_column(table: Table, free: list[str]) -> dict[str, tuple[Column, 
     units = {names.unit_of(cell) for cell in table.text(label).unique().to_pylist() if cell}
     values = [name for name in free if names.kind_of(name) == "other" and not names.is_bookkeeping(name)]
     values = [name for name in values if holds_numbers(table, name)]
-    values = [name for name in values if free.index(name) + 1 == free.index(label)] or values
+    before = free[: free.index(label)][-1:]
+    values = [name for name in values if name in before] or values
     return {values[0]: (table.columns[values[0]], units.pop())} if len(values) == len(units) == 1 else {}
 
 

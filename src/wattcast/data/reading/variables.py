@@ -41,19 +41,14 @@ def widened(stamps: Stamps, options: ReadOptions) -> Stamps:
         titles = [f"{title} ({unit})" if unit else title for title, unit in zip(titles, units, strict=True)]
         rest.remove(name)
 
-    wide = replace(table, columns={name: table.columns[name] for name in rest}).take(first)
-    columns = dict(wide.columns)
+    wide = replace(stamps, table=table.only(rest)).take(first)
+    columns = dict(wide.table.columns)
     for code, title in enumerate(column_names([*rest, *titles], table.name)[len(rest) :]):
         source = np.full(len(first), -1)
         source[place[variable == code]] = np.flatnonzero(variable == code)
         columns[title] = table.columns[values[0]].take(pa.array(source, mask=source < 0))
-    return replace(
-        stamps,
-        table=replace(wide, columns=columns).noting(f"{label!r} names each row's variable: {quoted(titles)}."),
-        wall=stamps.wall[first],
-        offsets=None if stamps.offsets is None else stamps.offsets[first],
-        midnights=None if stamps.midnights is None else stamps.midnights[first],
-    )
+    note = f"{label!r} names each row's variable: {quoted(titles)}."
+    return replace(wide, table=replace(wide.table, columns=columns)).noting(note)
 
 
 def _names_variables(table: Table, name: str, targets: list[str]) -> bool:

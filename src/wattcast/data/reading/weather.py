@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from wattcast.data import open_meteo
 from wattcast.data.history import Floats, Ints, Repair
 from wattcast.data.reading import names
-from wattcast.data.reading.clock import Clocks, as_index, as_seconds, clock_shown_by, usual_step, wall_of
+from wattcast.data.reading.clock import Clocks, as_index, clock_shown_by, usual_step, wall_of
 from wattcast.data.reading.columns import id_column, measured
 from wattcast.data.reading.rows import OBSERVED, Part, Rows, gather
 from wattcast.data.reading.spacing import on_whole_periods
@@ -17,6 +17,7 @@ from wattcast.data.reading.stamps import Stamps, read_column
 from wattcast.data.reading.table import key, quoted
 from wattcast.data.reading.time_columns import holds_dates
 from wattcast.data.repairs import screen_input
+from wattcast.data.runs import instants
 from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
@@ -104,17 +105,15 @@ def _issue_times(stamps: Stamps, name: str, clocks: Clocks) -> Ints:
         times = (times - offsets).astype(np.int64)
     elif zone is not None:  # of two instants with one label, the later: a run is never known too early
         later = np.zeros(len(times), bool)
-        times = as_seconds(as_index(times, None).tz_localize(zone, ambiguous=later, nonexistent="shift_forward"))
+        times = instants(as_index(times, None).tz_localize(zone, ambiguous=later, nonexistent="shift_forward"))
     issued = np.full(len(present), OBSERVED)
     issued[present] = times
     return issued
 
 
 def _tracks(rows: Rows, suffix: str, zone: tzinfo | None) -> Weather:
-    if np.ptp(rows.times):
-        rows, step = on_whole_periods(rows, zone)
-    else:  # tomorrow's weather alone
-        step = Step(3600 if wall_of(rows.times, zone)[0] % DAY else DAY)
+    alone = Step(3600 if wall_of(rows.times[:1], zone)[0] % DAY else DAY)  # tomorrow's weather may be one row
+    rows, step = on_whole_periods(rows, zone, alone)
     starts = np.flatnonzero(np.r_[True, rows.issued[1:] != rows.issued[:-1]])
     runs = [slice(start, end) for start, end in zip(starts, [*starts[1:], len(rows.times)], strict=True)]
     steps = [(usual_step(rows.times[run]) if step.sub_daily else None) or step for run in runs]

@@ -15,6 +15,7 @@ from wattcast.data.reading.years import UNFINISHED, Years
 from wattcast.data.repairs import is_code
 from wattcast.errors import InputError
 
+_MOST_TEXT_COLUMNS = 50
 _MONTH_COUNT = r"((n|no|num|number|count) ?)?(of )?months?( count| used| available| covered)?"
 
 
@@ -42,6 +43,8 @@ def whole_years(found: list[Years]) -> Yearly:
     measures = list(rows.select_dtypes(float).columns)
     if not measures:
         raise InputError(f"{name} has no column of numbers beside the year. Check the file.")
+    if len(rows.select_dtypes(exclude="number").columns) > _MOST_TEXT_COLUMNS:
+        raise InputError(f"{name} has over {_MOST_TEXT_COLUMNS} columns of text. Delete those that name no series.")
     times = ["year"] if found[0].months is None else ["year", "month"]
     labels = _labels(rows.drop(columns=measures), times)
     rows[labels] = rows[labels].fillna("")
@@ -105,10 +108,10 @@ def _numbers(table: Table, name: str) -> Floats:
 def _labels(rows: pd.DataFrame, times: list[str]) -> list[str]:
     """The columns of text that name a series. One that changes within a series holds remarks."""
     worded = [name for name in rows.columns if name not in times]
-    needed = list(worded)
+    needed, repeats = list(worded), rows.duplicated().sum()
     for name in sorted(worded, key=lambda name: -rows[name].nunique()):
         others = [other for other in needed if other != name]
-        if rows.duplicated([*others, *times]).sum() == rows.duplicated([*worded, *times]).sum():
+        if rows.duplicated([*others, *times]).sum() == repeats:
             needed = others
     series = len(rows.drop_duplicates(needed)) if needed else 1
     return [name for name in worded if len(rows.drop_duplicates([*needed, name])) == series]

@@ -69,13 +69,8 @@ def _from_year_column(table: Table, name: str, stated_month: list[str]) -> Years
     if len(np.unique(fractions.round(2))) >= 12:
         # A month is written as its start (.000, .083) or its middle (.042, .125); some round it to two places.
         return Years(table, (name,), years, np.floor(12 * fractions + 0.2).astype(np.int64).clip(0, 11) + 1)
-    return Years(
-        table,
-        (name,),
-        years,
-        None,
-        np.asarray(pc.match_substring_regex(parts.field("mark"), rf"{UNFINISHED}|\*|\bjan|\bto |through")),
-    )
+    marked = pc.match_substring_regex(parts.field("mark"), rf"{UNFINISHED}|\*|\bjan|\bto |through")
+    return Years(table, (name,), years, None, np.asarray(marked))
 
 
 def _months(table: Table, name: str) -> Ints:
@@ -95,7 +90,7 @@ def _one_row_a_month(table: Table, name: str, years: Ints, columns: list[str]) -
     if last_column.is_null()[-2:].to_pylist() == [False, True]:
         values[-1, -1] = np.nan
     worded = [title for title in table.columns if title not in columns and _mostly(table, title, r"\pL")]
-    rest = replace(table, columns={title: table.columns[title] for title in (name, *worded)})
+    rest = table.only([name, *worded])
     rows = np.repeat(np.arange(len(years)), 12)
     long = rest.take(rows).noting(f"Each row is a year, with its months in {columns[0]!r} to {columns[-1]!r}.")
     long = replace(long, columns={**long.columns, "value": pa.array(values.ravel())})
