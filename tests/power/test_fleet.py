@@ -96,6 +96,7 @@ def test_the_report_shows_them(opened, report):
     wattcast.forecast(ailing(), id="meter", model="naive", jobs=1, report=report)
     text = opened().inner_text("body")
     assert "1 of 8 series failed and is left out: m5." in text
+    assert "covers 7 series, 6 of them on Thursday 2 March 2023" in text
     assert text.index("Needs attention") < text.index("5 days before") < text.index("Each series")
 
 

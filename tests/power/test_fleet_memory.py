@@ -93,11 +93,13 @@ def test_parquet_read_in_pieces_gives_the_same_results_and_names_the_same_rows(l
     assert "0.parquet (series" in whole["failures"][0]["reason"] and ", rows " in whole["failures"][0]["reason"]
 
 
-def test_workers_read_the_pieces_alike(as_large, tmp_path):
+def test_workers_read_the_pieces_alike_and_leave_no_copy(as_large, monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     paths = written(tmp_path, meters(8, days=10))
     whole = wattcast.inspect(paths, jobs=1).rows
     as_large(cells=500)
     pd.testing.assert_frame_equal(wattcast.inspect(paths, id="meter", jobs=2).rows, whole)
+    assert list(tmp_path.iterdir()) == paths
 
 
 def test_a_fault_in_a_file_too_large_to_read_whole_names_its_own_row(as_large, monkeypatch, tmp_path):

@@ -49,6 +49,16 @@ def save(path: Path, content: bytes) -> None:
         _discard(draft)
 
 
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A private temporary folder, which is discarded as a draft is."""
+    _drafts.add(folder := Path(tempfile.mkdtemp(prefix="wattcast-")))
+    try:
+        yield folder
+    finally:
+        _discard(folder)
+
+
 def discard_drafts() -> None:
     """For a process that is about to end without unwinding."""
     for draft in list(_drafts):
@@ -65,7 +75,7 @@ def writing(path: Path) -> Iterator[None]:
 
 def _discard(draft: Path) -> None:
     with suppress(OSError):
-        draft.unlink()
+        (shutil.rmtree if draft.is_dir() else os.unlink)(draft)
     _drafts.discard(draft)
 
 
@@ -93,7 +103,7 @@ def _is_same(path: Path, source: object) -> bool:
     if not isinstance(source, str | os.PathLike):
         return False
     with suppress(OSError, ValueError, AttributeError):  # the reader reports a source that cannot be opened
-        if os.path.realpath(path) == os.path.realpath(os.path.expanduser(source)):
+        if os.path.realpath(path) == os.path.realpath(Path(source).expanduser()):
             return True
         found = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
         return os.path.samestat(path.stat(), found)

@@ -16,7 +16,8 @@ from wattcast.data.sources import each_of
 from wattcast.errors import InputError
 from wattcast.power.fleet import workers
 from wattcast.power.fleet.pieces import Piece, Reader, Split
-from wattcast.power.fleet.shelf import Shelved
+from wattcast.power.fleet.shelf import Shelved, needing_room
+from wattcast.report.saving import scratch_folder
 
 Read = tuple[Shelved[History], list[Failure]]
 
@@ -55,10 +56,10 @@ def _read(
 def _by_piece(split: Split, reader: Reader, jobs: int) -> Read:
     histories: Shelved[History] = Shelved()
     places, failures, pieces = [], [], split.pieces()
-    with ExitStack() as stack:
-        found: Iterable[tuple[list[History], list[Failure]]] = (piece.read(reader) for piece in pieces)
+    with needing_room(), scratch_folder() as scratch, ExitStack() as stack:
+        found: Iterable[tuple[list[History], list[Failure]]] = (piece.read(reader, scratch) for piece in pieces)
         if jobs > 1 and len(pieces) >= _FEWEST_PIECES_FOR_WORKERS:
-            found = stack.enter_context(workers.local(jobs, len(pieces))).map(Piece.read, pieces, reader)
+            found = stack.enter_context(workers.local(jobs, len(pieces))).map(Piece.read, pieces, reader, scratch)
         for own, failed in found:
             failures += failed
             for history in own:

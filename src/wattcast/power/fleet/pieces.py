@@ -23,7 +23,7 @@ from wattcast.data.reading.stamps import read_stamps
 from wattcast.data.reading.table import cell_text, column_names, tidied
 from wattcast.data.reading.variables import widened
 from wattcast.errors import InputError
-from wattcast.power.fleet.shelf import Shelf, no_room
+from wattcast.power.fleet.shelf import Shelf
 
 Reader = Callable[[Source, list[Failure]], list[History]]
 
@@ -36,12 +36,12 @@ _ROW_NUMBERS = re.compile(r"(?:, |from )rows? \d+(?: and \d+)?")
 
 @dataclass(frozen=True)
 class Piece:
-    """For each file, batches of its rows with their numbers in it."""
+    """For each file, batches of its rows. Their numbers in it are kept as differences, which take no room."""
 
     batches: dict[Path, list[Callable[[], tuple[Any, Ints]]]]
 
-    def read(self, read: Reader) -> tuple[list[History], list[Failure]]:
-        """Messages name the user's own files and rows."""
+    def read(self, read: Reader, scratch: Path) -> tuple[list[History], list[Failure]]:
+        """The reader is given a copy under `scratch`, and its messages are made to name the real files and rows."""
         from pyarrow.parquet import write_table
 
         copies: dict[str, tuple[Path, Ints]] = {}
@@ -54,14 +54,13 @@ class Piece:
 
         failures: list[Failure] = []
         try:
-            with tempfile.TemporaryDirectory(prefix="wattcast-") as folder:
+            with tempfile.TemporaryDirectory(dir=scratch) as folder:
                 for file, kept in self.batches.items():
-                    batches, numbers = zip(*(fetch() for fetch in kept), strict=True)
-                    copies[copy := str(Path(folder, f"{len(copies)}.parquet"))] = file, np.concatenate(numbers)
+                    batches, steps = zip(*(fetch() for fetch in kept), strict=True)
+                    numbers = np.concatenate([each.cumsum() for each in steps])
+                    copies[copy := str(Path(folder, f"{len(copies)}.parquet"))] = file, numbers
                     write_table(pa.Table.from_batches(batches), copy, compression="none", use_dictionary=False)
                 histories = read(list(copies), failures)
-        except OSError as error:
-            raise no_room(error) from None
         except InputError as error:
             if not failures or error.args != refusal(failures).args:
                 raise InputError(restated(str(error))) from None
@@ -114,7 +113,8 @@ class Split:
                 order, counts = np.argsort(owners, kind="stable"), np.bincount(owners, minlength=len(pieces))
                 for piece, rows in zip(pieces, np.split(order, counts.cumsum()[:-1]), strict=True):
                     if len(rows):
-                        piece.batches.setdefault(file, []).append(shelf.keep((batch.take(rows), rows + first_row)))
+                        steps = np.diff(rows + first_row, prepend=0)
+                        piece.batches.setdefault(file, []).append(shelf.keep((batch.take(rows), steps)))
                 first_row += len(batch)
         return pieces
 

@@ -1,10 +1,12 @@
 """Keeping what a large fleet needs only now and then in a temporary file, and out of memory."""
 
+import os
 import pickle
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import IO, Any, Generic, TypeVar
@@ -28,13 +30,10 @@ class Shelf:
         """Returns a function that fetches a copy."""
         content = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         packed = pa.compress(content, "zstd", asbytes=True)
-        try:
-            with self._lock:
-                start = self._file.seek(0, 2)
-                self._file.write(packed)
-                self._file.flush()
-        except OSError as error:
-            raise no_room(error) from None
+        with needing_room(), self._lock:
+            start = self._file.seek(0, os.SEEK_END)
+            self._file.write(packed)
+            self._file.flush()
         return _Kept(self, start, len(packed), len(content))
 
     def fetch(self, start: int, length: int, size: int) -> Any:
@@ -50,11 +49,15 @@ class Shelf:
         return file
 
 
-def no_room(error: OSError) -> InputError:
-    return InputError(
-        f"A large fleet needs temporary files, and they cannot be written: {error.strerror or error}. "
-        "Free some space, or name another folder in TMPDIR."
-    )
+@contextmanager
+def needing_room() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"A large fleet needs temporary files, and they cannot be written: {error.strerror or error}. "
+            "Free some space, or name another folder in TMPDIR."
+        ) from None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wattcast.data.history import RENEWABLES
 from wattcast.data.step import DAY
 from wattcast.evaluation.scores import why_no_mape
 from wattcast.power.layouts.shared import page_of, summary_of
@@ -227,8 +228,9 @@ def _breakdowns(part: SeriesBacktest) -> list[Part]:
         (f"By lead, in {unit} from the forecast's start", part.by_lead, part.by_lead["lead"] * per_step),
         ("By hour of the day", part.by_hour, part.by_hour["hour"]),
         ("By month", part.by_month, months),
-        ("By kind of day", part.by_day_type, part.by_day_type["day_type"]),
     ]
+    if part.history.kind not in RENEWABLES:
+        views.append(("By kind of day", part.by_day_type, part.by_day_type["day_type"]))
     rivals = [name for name in part.scores["model"] if name != part.model]
     colours = {part.model: charts.BLUE, **dict(zip(rivals, charts.OTHERS * len(rivals), strict=False))}
     measure = "in percent" if score == "mape" else f"in {part.history.unit or 'the unit of the data'}"
@@ -249,10 +251,11 @@ def _breakdowns(part: SeriesBacktest) -> list[Part]:
 
 def _worst(part: SeriesBacktest, worst: pd.DataFrame) -> list[Part]:
     step, amounts = part.history.step, Amounts.of_errors(part.history)
+    has_days_off = part.history.kind not in RENEWABLES
     rows = [
         {
             "Date": f"{day['date']:%a %Y-%m-%d}" if day["day_type"] else stamp(day["date"], step),
-            **({"Kind of day": day["holiday"] or day["day_type"]} if day["day_type"] else {}),
+            **({"Kind of day": day["holiday"] or day["day_type"]} if day["day_type"] and has_days_off else {}),
             "MAE": amounts.bare(day["mae"]),
             **({"MAPE": percent(day["mape"], 1)} if _has_mape(part) else {}),
             "Bias": amounts.signed(day["bias"]),

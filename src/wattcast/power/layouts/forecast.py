@@ -1,5 +1,6 @@
 """A forecast: the answer, its range, the peak, the reasons and the model's track record."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -51,14 +52,15 @@ def _sections(part: SeriesForecast) -> list[Part]:
 
 
 def _on_many(parts: Sequence[SeriesForecast]) -> list[Line]:
-    covered = {words.covered_of(part) for part in parts}
-    when = covered.pop() if len(covered) == 1 else "from where the readings of each end"
+    [(usual, count)] = Counter(map(words.covered_of, parts)).most_common(1)
+    when = f", {count:,} of them {usual}" if 2 * count > len(parts) else " from where the readings of each end"
+    when = f" {usual}" if count == len(parts) else when
     shifts = {name: amount for part in parts for name, amount in part.shifts.items()}
     what_if = f", as a what-if with {words.changes_of(shifts)}" if shifts else ""
     records = [part.track_record for part in parts if part.track_record]
-    basis = [Text("The past miss is from a backtest."), *backtest.weather(records)] * bool(records)
+    basis = [Text("Each past miss below is the average of a backtest."), *backtest.weather(records)] * bool(records)
     return [
-        Text(f"The forecast covers {len(parts):,} series {when}{what_if}.", "answer"),
+        Text(f"The forecast covers {len(parts):,} series{when}{what_if}.", "answer"),
         *basis,
         *words.cautions_of(parts),
     ]
