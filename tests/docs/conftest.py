@@ -75,10 +75,11 @@ def supply(tmp_path, monkeypatch):
 
 @pytest.fixture
 def brief_training(monkeypatch):
-    """Every network still trains, but for two steps."""
+    """Every network still trains, but for two steps. With one core, none goes to a worker that would not know."""
     from wattcast.models.networks import fitting
 
     def train(network, loss, samples, settings, *rest, whole=fitting.train):
         return whole(network, loss, samples, replace(settings, epochs=None, steps=2), *rest)
 
     monkeypatch.setattr(fitting, "train", train)
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
