@@ -1,13 +1,10 @@
-"""Yang and Li's climate early warning, rerun: published figures beside measured ones and baselines.
+"""Yang and Li's climate early warning, rerun: published figures beside measured ones and baselines."""
 
-python studies/climate.py DATA
-"""
-
-import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from shared import data_folder, show
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -22,11 +19,8 @@ TEST_RATES, SHUFFLES = 5, 100
 PUBLISHED_ORDER = Order(4, 0, 4, 4, 0, 4, 5)
 
 
-def show(header: str, rows: list[tuple[object, ...]]) -> None:
-    names = header.split(", ")
-    print(
-        "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [names, ["---"] * len(names), *rows]), end="\n\n"
-    )
+def show_rows(header: str, rows: list[tuple[object, ...]]) -> None:
+    show(pd.DataFrame(rows, columns=header.split(", "), dtype=object))
 
 
 def century(file: Path) -> None:
@@ -36,10 +30,12 @@ def century(file: Path) -> None:
         rows.append(
             (model, f"{path.mean():.2f}", f"{path.min():.2f} to {path.max():.2f}", f"{path.mean() - before:.2f}")
         )
-    show("The next 100 years in °C, Mean, Range, Rise over the last 100", rows)
+    show_rows("The next 100 years in °C, Mean, Range, Rise over the last 100", rows)
     rises = (result.hidden_units["mean"] - before).groupby(result.hidden_units["layer"])
-    show("Layer with ±20% units, Rise", [(layer, f"{each.min():.2f} to {each.max():.2f}") for layer, each in rises])
-    show("Series, Form, Lag, ADF, p", list(result.adf.round(3).itertuples(index=False)))
+    show_rows(
+        "Layer with ±20% units, Rise", [(layer, f"{each.min():.2f} to {each.max():.2f}") for layer, each in rises]
+    )
+    show_rows("Series, Form, Lag, ADF, p", list(result.adf.round(3).itertuples(index=False)))
 
 
 def five_rates(file: Path) -> None:
@@ -59,7 +55,7 @@ def five_rates(file: Path) -> None:
     for name, forecast in forecasts.items():
         errors = forecast - unseen
         rows.append((name, f"{np.abs(errors).mean():.4f}", f"{np.sqrt(np.mean(errors**2)):.4f}"))
-    show("The last five growth rates, MAE, RMSE", rows)
+    show_rows("The last five growth rates, MAE, RMSE", rows)
 
 
 def shuffled_accuracy(history: pd.DataFrame, seed: int) -> float:
@@ -92,12 +88,12 @@ def warning(file: Path) -> None:
     for model, each in results.items():
         levels = ", ".join(f"{count} {level}" for level, count in each.rows["level"].value_counts().items())
         rows.append((f"2022-2031 by {model}", "5 low, 5 medium" * (model == "bilstm"), levels))
-    show("World emissions, Published, Measured", rows)
-    show("Series, Form, Lag, ADF, p", list(result.adf.round(3).itertuples(index=False)))
+    show_rows("World emissions, Published, Measured", rows)
+    show_rows("Series, Form, Lag, ADF, p", list(result.adf.round(3).itertuples(index=False)))
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1]) / "climate"
+    folder = data_folder(__doc__, "climate")
     century(folder / "berkeley_land_tmax_annual.csv")
     five_rates(folder / "berkeley_land_tmax_annual.csv")
     warning(folder / "energy_world_eia.csv")

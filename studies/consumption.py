@@ -1,9 +1,7 @@
 """Yaprakdal (2024): both cases' published R², beside the recipe rerun, our default and the baselines."""
 
-import argparse
-from pathlib import Path
-
 import pandas as pd
+from shared import data_folder, show
 
 import wattcast
 
@@ -13,10 +11,10 @@ HOURLY = {6: (0.9714, 0.9530), 12: (0.9745, 0.9642), 24: (0.9772, 0.9365), 48: (
 PAST_ONLY = ("univariate", "multivariate")
 
 
-def rerun(frame: pd.DataFrame, published: dict[int, tuple[float, float]], preset: str, **options: object) -> str:
+def rerun(frame: pd.DataFrame, published: dict[int, tuple[float, float]], preset: str, **options: object) -> None:
     recipe = wattcast.study(frame, lookbacks=list(published), inputs=PAST_ONLY, preset=preset, **options).rows
     ours = wattcast.study(frame, lookbacks=list(published), **options).rows
-    lines = [["R² by lookback", "Inputs", *map(str, published)], ["---"] * (2 + len(published))]
+    lines = []
     for place, inputs in enumerate((*PAST_ONLY, "ahead")):
         if inputs in PAST_ONLY:
             lines.append(["Published", inputs, *(f"{pair[place]:.3f}" for pair in published.values())])
@@ -24,8 +22,8 @@ def rerun(frame: pd.DataFrame, published: dict[int, tuple[float, float]], preset
             if len(scores := rows["r2"][(rows["model"] == model) & (rows["inputs"] == inputs)]):
                 lines.append([title, inputs, *(f"{r2:.3f}" for r2 in scores)])
     r2 = ours.set_index("model")["r2"]
-    table = "\n".join("| " + " | ".join(line) + " |" for line in lines)
-    return f"{table}\n\nPersistence has {r2['persistence']:.3f}, and auto {r2['auto']:.3f}."
+    show(pd.DataFrame(lines, columns=["R² by lookback", "Inputs", *published]))
+    print(f"Persistence has {r2['persistence']:.3f}, and auto {r2['auto']:.3f}.\n")
 
 
 def normal_days(days: pd.DataFrame) -> pd.DataFrame:
@@ -36,9 +34,7 @@ def normal_days(days: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds load/")
-    folder = parser.parse_args().data / "load"
+    folder = data_folder(__doc__, "load")
     days = pd.read_csv(folder / "nsw.csv", index_col="time", parse_dates=True).resample("D").mean().reset_index()
     spring = pd.read_csv(folder / "isone_2023.csv", usecols=["time", "load", "dry_bulb", "dew_point"])
     year = pd.read_csv(folder / "isone.csv").tail(8760)
@@ -50,7 +46,8 @@ def main() -> None:
         ("Case II, January to April 2023", spring, hourly),
         ("Case II, 2014", year, hourly),
     ]:
-        print(f"**{title}**", rerun(frame, **case), sep="\n\n", end="\n\n", flush=True)
+        print(f"**{title}**\n")
+        rerun(frame, **case)
 
 
 if __name__ == "__main__":

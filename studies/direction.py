@@ -1,9 +1,9 @@
 """Kayim and Yilmaz (2021): the three experiments' published hit rates, beside those of a walk-forward test."""
 
-import argparse
 from pathlib import Path
 
 import pandas as pd
+from shared import data_folder, show
 
 import wattcast
 
@@ -29,12 +29,9 @@ def rerun(path: Path, first: str, last: str, published: int, days: int) -> dict[
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds markets/")
-    folder = parser.parse_args().data / "markets"
+    folder = data_folder(__doc__, "markets")
     table = pd.DataFrame({name: rerun(folder / file, *rest) for name, (file, *rest) in EXPERIMENTS.items()})
-    for line in [["Hit rate, %", *table], ["---"] * (table.shape[1] + 1), *table.itertuples()]:
-        print("| " + " | ".join(line) + " |")
+    show(table.reset_index(names="Hit rate, %"))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """Gochhait, Sharma and Bachute (2024): their CNN-BiLSTM on Odisha and Delhi, beside baselines and the default."""
 
-import argparse
 from pathlib import Path
 
 import pandas as pd
+from shared import data_folder, show
 
 from wattcast.data.reading import read
 from wattcast.evaluation.long_term import backtest_years, summarise
@@ -29,12 +29,8 @@ def rerun(path: Path, until: str, tested: int) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of public data")
-    load = parser.parse_args().data / "load"
+    load = data_folder(__doc__, "load")
     table = pd.concat({name: rerun(load / file, *test) for name, (file, *test) in SETS.items()}, axis=1)
-    print("| MAPE, % |", " | ".join(f"{name}, monthly {measure}" for name, measure in table.columns), "|")
-    print("|---" * (table.shape[1] + 1) + "|")
-    print("| published |" + " not at hand |" * table.shape[1])
-    for model, errors in table.iterrows():
-        print(f"| {model} |", " | ".join(f"{error:.2f}" for error in errors), "|")
+    table = table.map("{:.2f}".format).reindex(["published", *table.index], fill_value="not at hand")
+    table.columns = [f"{name}, monthly {measure}" for name, measure in table.columns]
+    show(table.reset_index(names="MAPE, %"))

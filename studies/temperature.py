@@ -1,10 +1,8 @@
 """Thitiwatthanakan et al. (2025): Fourier + Ornstein-Uhlenbeck and Fourier + Elman, on the stations at hand."""
 
-import argparse
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
+from shared import data_folder, show
 
 from wattcast import weather
 
@@ -54,14 +52,11 @@ def rerun(frame: pd.DataFrame) -> dict[str, str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds stations/")
-    files = sorted((parser.parse_args().data / "stations").glob("*.csv"))
+    files = sorted(data_folder(__doc__, "stations").glob("*.csv"))
     frames = {"simulated": simulated(), **{file.stem: pd.read_csv(file, parse_dates=["date"]) for file in files}}
     table = pd.DataFrame({name: rerun(frame) for name, frame in frames.items()})
     table.insert(0, "Published", pd.Series(PUBLISHED).reindex(table.index, fill_value=""))
-    for line in [["°C", *table], ["---"] * (table.shape[1] + 1), *table.itertuples()]:
-        print("| " + " | ".join(line) + " |")
+    show(table.reset_index(names="°C"))
 
 
 if __name__ == "__main__":
