@@ -14,11 +14,10 @@ from harness import Cost, machine, markdown, progress, serving, watched
 
 import wattcast
 
-DOORS = ("Python", "CLI", "HTTP")
 METHOD = """Each cell is small / usual / ten times, from one run. Python is a second call in one process. For the slow
-commands, marked †, it is the first call, and only the smallest size goes through Python and HTTP. The CLI and the
-baseline are whole processes, and the ratio is between those two. HTTP runs from the upload to the result, and also
-writes the report; its memory is the server's with all its workers'. An empty cell is a job that the server lacks."""
+commands, marked †, it is the first call, and ten times goes through the CLI alone. The CLI and the baseline are whole
+processes, and the ratio is between those two. HTTP runs from the upload to the result, and also writes the report; its
+memory is the server's with all its workers'. The server has no `train`, `--from`, `monitor` or `demo`."""
 
 Costs = dict[tuple[str, str], Cost]
 
@@ -29,10 +28,11 @@ def measure(case: Case, sizes: dict[str, Inputs], server: doors.Server) -> Costs
     for size in (size for size in case.sizes if size in sizes):
         options, script = case.options(sizes[size]), case.script(sizes[size])
         found = {"CLI": doors.command_line(case.command, options), "Baseline": watched(script)[0]}
-        if not case.slow or size == case.sizes[0]:
+        through = () if case.slow and size == SIZES[-1] else case.doors
+        if "Python" in through:
             found["Python"] = doors.python(case.command, options, calls=1 if case.slow else 2)
-            if case.served:
-                found["HTTP"] = server.run(case.command, options)
+        if "HTTP" in through:
+            found["HTTP"] = server.run(case.command, options)
         progress(f"{case.name}, {size}: " + ", ".join(f"{door} {cost.seconds:.2f} s" for door, cost in found.items()))
         costs |= {(size, door): cost for door, cost in found.items()}
     return costs
@@ -42,7 +42,9 @@ def tables(measured: dict[Case, Costs]) -> list[pd.DataFrame]:
     times, memory, set_ups = [], [], []
     for case, costs in measured.items():
         table = pd.DataFrame(costs.values(), pd.MultiIndex.from_tuples(costs)).unstack().reindex(SIZES)
-        seconds, megabytes = (table[name].reindex(columns=[*DOORS, "Baseline"]) for name in ("seconds", "megabytes"))
+        seconds, megabytes = (
+            table[name].reindex(columns=[*doors.DOORS, "Baseline"]) for name in ("seconds", "megabytes")
+        )
         name = {"Command": f"`{case.name}`" + " †" * case.slow}
         ratio = seconds["CLI"] / seconds["Baseline"]
         times.append(name | {f"{door}, s": _cell(seconds[door]) for door in seconds} | {"Ratio": _cell(ratio)})

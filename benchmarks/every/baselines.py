@@ -23,15 +23,16 @@ def score_by_day(path: str, forecasts: str) -> object:
     return rows.groupby(rows["time"].dt.normalize())[["mae", "held"]].mean()
 
 
-def lstm(path: str, lookback: str, networks: str) -> object:
+def lstm(path: str, step: str, *lookbacks: str) -> object:
     """Networks of the study's width, batch and number of steps, one after another, on every column's past."""
     import torch
 
-    table = read(path).dropna()
+    table = read(path).resample(step).mean().dropna()
     values = torch.tensor(((table - table.mean()) / table.std()).to_numpy(), dtype=torch.float32)
-    windows = values.unfold(0, int(lookback) + 1, 1).mT
-    trained, errors = round(0.8 * len(windows)), []
-    for _ in range(int(networks)):
+    errors = []
+    for lookback in map(int, lookbacks):
+        windows = values.unfold(0, lookback + 1, 1).mT
+        trained = round(0.8 * len(windows))
         cell, head = torch.nn.LSTM(values.shape[1], 32, batch_first=True), torch.nn.Linear(32, 1)
         optimiser = torch.optim.AdamW([*cell.parameters(), *head.parameters()], 0.01)
 

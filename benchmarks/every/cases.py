@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from every.doors import Options
+from every.doors import DOORS, Options
 from every.inputs import HOLIDAYS, SIZES, Inputs
 from harness import HERE, watched
 from peers.environments import interpreter
@@ -13,7 +13,7 @@ from peers.environments import interpreter
 
 @dataclass(frozen=True)
 class Case:
-    """`name` begins with the command. One that is `slow` goes through all its doors only at the first of `sizes`."""
+    """`name` begins with the command. One that is `slow` takes only the CLI at ten times."""
 
     name: str
     input: str
@@ -21,7 +21,7 @@ class Case:
     baseline: str
     script: Callable[[Inputs], list[object]]
     slow: bool = False
-    served: bool = True
+    doors: tuple[str, ...] = DOORS
     sizes: tuple[str, ...] = SIZES
 
     @property
@@ -55,7 +55,8 @@ def _hdd(given: Inputs, **options: object) -> Options:
 _LOAD = "New York, hourly: 13 weeks / 2 years / 20, tiled"
 _STATION = "Simulated, daily: 8 / 22 / 220 years"
 _PAST, _COMING = {"start": "2023-11-01", "end": "2024-03-31"}, {"start": "2025-11-01", "end": "2026-03-31"}
-_STRIKE = 2100
+_STRIKE = 2300
+_UNSERVED = ("Python", "CLI")
 
 CASES = (
     Case("inspect", _LOAD, _load, "pandas: read_csv, describe", lambda given: _plain("describe", given.load)),
@@ -74,7 +75,7 @@ CASES = (
         "mlforecast: fit, save",
         lambda given: _mlforecast("train", given, _peer_model(given, trained=False)),
         slow=True,
-        served=False,
+        doors=_UNSERVED,
     ),
     Case(
         "forecast --from",
@@ -82,7 +83,7 @@ CASES = (
         lambda given: {"source": given.load, "from_": given.trained},
         "mlforecast: load, predict",
         lambda given: _mlforecast("saved", given, _peer_model(given, trained=True)),
-        served=False,
+        doors=_UNSERVED,
     ),
     Case(
         "backtest",
@@ -98,15 +99,25 @@ CASES = (
         lambda given: _load(given, log=given.log, as_of="2019-12-30"),
         "pandas: read, join, score by day",
         lambda given: _plain("score_by_day", given.load, given.log.with_suffix(".csv")),
-        served=False,
+        doors=_UNSERVED,
     ),
     Case(
-        "study --inputs multivariate --lookbacks 24 --seeds 1",
-        _LOAD,
+        "study --seeds 1",
+        f"{_LOAD}; multivariate, lookback 24",
         lambda given: _load(given, inputs="multivariate", lookbacks="24", seeds=1),
         "PyTorch: one LSTM, without the rivals",
-        lambda given: _plain("lstm", given.load, 24, 1),
+        lambda given: _plain("lstm", given.load, "1h", 24),
         slow=True,
+    ),
+    Case(
+        "study --step 1d",
+        "New York, 2 years: the default grid, of 36 pairs",
+        lambda given: _load(given, step="1d"),
+        "PyTorch: 12 LSTMs, as for one seed",
+        lambda given: _plain("lstm", given.load, "1D", *[7, 14, 21, 28] * 3),
+        slow=True,
+        doors=("CLI",),
+        sizes=("usual",),
     ),
     Case(
         "outlook --years 5",
@@ -128,6 +139,7 @@ CASES = (
         lambda given: {"source": given.station, "test": f"{given.sized(2, 5)}y", "years": given.sized(2, 5)},
         "NumPy: Fourier + OU, 2,000 paths a year",
         lambda given: _plain("ou_backtest", given.station, given.sized(2, 5)),
+        slow=True,
     ),
     Case(
         "weather index",
@@ -166,10 +178,10 @@ CASES = (
     ),
     Case(
         "direction",
-        "Simulated: 500 / 5,000 / 50,000 closes; a quarter is tested",
-        lambda given: {"source": given.market, "test": given.closes // 4},
+        "Simulated: 500 / 5,000 / 50,000 closes; a tenth is tested",
+        lambda given: {"source": given.market, "test": given.closes // 10},
         "statsmodels: ARIMA, one member of three",
-        lambda given: _plain("arima_calls", given.market, given.closes // 4),
+        lambda given: _plain("arima_calls", given.market, given.closes // 10),
         slow=True,
     ),
     Case(
@@ -179,7 +191,7 @@ CASES = (
         "mlforecast: a year's backtest on New York",
         lambda given: _mlforecast("backtest", given, 364),
         slow=True,
-        served=False,
+        doors=_UNSERVED,
         sizes=("usual",),
     ),
 )

@@ -14,6 +14,8 @@ from harness import Cost, memory_of, watched
 
 Options = Mapping[str, object]
 
+DOORS = ("Python", "CLI", "HTTP")
+
 _CALL = """
 import operator, pickle, sys, time, wattcast
 name, options, calls = pickle.loads(bytes.fromhex(sys.argv[1]))
