@@ -97,6 +97,15 @@ def test_a_yearly_table_has_a_limit_on_columns_of_text():
     assert "over 50 columns of text" in refused_by(read_yearly, wordy)
 
 
+def test_a_column_of_text_in_one_yearly_file_and_of_numbers_in_another():
+    files = [pd.DataFrame({"year": [year], "code": [code], "value": 1.5}) for year, code in ((2000, "X"), (2001, 7))]
+    assert "column 'code' holds text in only some" in refused_by(read_yearly, files)
+
+
+def test_a_long_name_is_cut_short_in_a_message():
+    assert len(refused_by(read_hierarchy, pd.DataFrame({"child": ["a" * 5000], "parent": "a" * 5000}))) < 300
+
+
 def test_years_written_with_a_point_after_their_labels(save):
     text = "country,code,year,use\n" + "".join(f"Chad,TCD,{year}.0,7\n" for year in range(2000, 2005))
     assert read_yearly(save(text)).frame["year"].tolist() == list(range(2000, 2005))

@@ -18,7 +18,8 @@ import numpy as np
 
 from wattcast.data.daylight import parse_place
 from wattcast.data.history import Floats, Ints
-from wattcast.data.step import DAY
+from wattcast.data.runs import Track
+from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,21 +40,12 @@ _VARIABLES = {
     "shortwave_radiation": "radiation",
 }
 _OF_THE_HOUR_BEFORE = ("shortwave_radiation",)
+_HOUR = Step(3600)
 _LEADS = range(1, 8)
 _FIRST_OBSERVATION, _FIRST_RUN = date(1940, 1, 1), date(2024, 1, 1)
 _ARCHIVE_LAG = timedelta(7)
 _FRESH_SECONDS = 3600
 _PUBLICATION_SECONDS = 6 * 3600  # a lead counts from the start of a run, which comes out hours later
-
-
-@dataclass(frozen=True)
-class Hourly:
-    """One variable, in seconds from 1970 UTC: as observed, or as forecast at `issued`."""
-
-    name: str
-    times: Ints
-    values: Floats
-    issued: Ints | None = None
 
 
 @dataclass(frozen=True)
@@ -70,7 +62,7 @@ class Service:
             raise InputError("--weather-url is not an address. Give one such as http://localhost:8080.")
         return cls(round(latitude, 4), round(longitude, 4), key or os.environ.get("OPEN_METEO_API_KEY"), url)
 
-    def weather(self, first: int, last: int) -> list[Hourly]:
+    def weather(self, first: int, last: int) -> list[Track]:
         """Everything known now about the time from `first` to `last`."""
         import httpx
 
@@ -96,17 +88,17 @@ class Service:
             shift = 3600 * (variable in _OF_THE_HOUR_BEFORE)
             times, values, fetched = _joined([*observed, *filter(None, [current])], variable)
             past = times <= fetched  # the archive lags; until it catches up, the model's own last days stand in
-            found.append(Hourly(name, times[past] - shift, values[past]))
+            found.append(Track(name, _HOUR, times[past] - shift, values[past]))
             ahead = times > fetched - 3600
-            found.append(Hourly(name, times[ahead] - shift, values[ahead], fetched[ahead]))
+            found.append(Track(name, _HOUR, times[ahead] - shift, values[ahead], fetched[ahead]))
             for lead in _LEADS:
                 times, values, fetched = _joined(runs, f"{variable}_previous_day{lead}")
                 issued = times - lead * DAY + _PUBLICATION_SECONDS
                 out = issued <= fetched  # beyond that, the service fills in from a run with a longer lead
-                found.append(Hourly(name, times[out] - shift, values[out], issued[out]))
-        if all(np.isnan(hourly.values).all() for hourly in found):
+                found.append(Track(name, _HOUR, times[out] - shift, values[out], issued[out]))
+        if all(np.isnan(track.values).all() for track in found):
             raise InputError(f"Open-Meteo has no weather from {start} to {end} there. Check --location and the dates.")
-        return [hourly for hourly in found if len(hourly.times)]
+        return [track for track in found if len(track.times)]
 
     def _get(
         self, client: "httpx.Client", host: str, path: str, variables: list[str], days: dict[str, Any]

@@ -1,9 +1,23 @@
-"""Choosing among an input's forecasts by when they came out."""
+"""An input's observations and forecasts, and choosing among those by when they came out."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from wattcast.data.history import Floats, Ints, Runs
+from wattcast.data.step import Step
+
+
+@dataclass(frozen=True)
+class Track:
+    """One column's values at rising `times`: as observed, or as forecast at `issued`."""
+
+    name: str
+    step: Step
+    times: Ints
+    values: Floats
+    issued: Ints | None = None
 
 
 def instants(times: pd.DatetimeIndex) -> Ints:

@@ -24,18 +24,17 @@ def read_hierarchy(source: Source) -> Hierarchy:
     name = "the hierarchy" if found[0].name == "the frame" else found[0].name
     for row, child, parent in (pair for table in found for pair in _pairs(table, name)):
         if not child:
-            raise InputError(f"{name}, row {row}: the parent {parent!r} has no child beside it. Fill it in.")
+            raise InputError(f"{name}, row {row}: the parent {quoted([parent])} has no child beside it. Fill it in.")
         # A top total may be listed with no parent.
         if parent and parents.setdefault(child, parent) != parent:
-            raise InputError(
-                f"{name}, row {row}: {child!r} has two parents, {parents[child]!r} and {parent!r}. Keep one."
-            )
+            both = " and ".join(quoted([each]) for each in (parents[child], parent))
+            raise InputError(f"{name}, row {row}: {quoted([child])} has two parents, {both}. Keep one.")
     hierarchy = Hierarchy(name, parents)
     try:
         if not hierarchy.children:
             raise InputError(f"{name} names no child with a parent. {_LAYOUT}")
     except CycleError as error:
-        circle = " is in ".join(map(repr, error.args[1][:12]))
+        circle = " is in ".join(quoted([each]) for each in error.args[1][:12])
         raise InputError(f"{name} goes in a circle: {circle}. Remove one of those rows.") from None
     return hierarchy
 

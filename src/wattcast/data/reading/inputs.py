@@ -10,7 +10,7 @@ from wattcast.data.reading import names
 from wattcast.data.reading.clock import as_index
 from wattcast.data.reading.spacing import Grid, carried
 from wattcast.data.reading.table import key, without_unit
-from wattcast.data.reading.weather import Track
+from wattcast.data.runs import Track
 from wattcast.errors import InputError
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from wattcast.data import open_meteo
-from wattcast.data.history import Floats, Ints, Repair
+from wattcast.data.history import Ints, Repair
 from wattcast.data.reading import names
 from wattcast.data.reading.clock import Clocks, as_index, clock_shown_by, usual_step, wall_of
 from wattcast.data.reading.columns import id_column, measured
@@ -17,20 +17,9 @@ from wattcast.data.reading.stamps import Stamps, read_column
 from wattcast.data.reading.table import key, quoted
 from wattcast.data.reading.time_columns import holds_dates
 from wattcast.data.repairs import screen_input
-from wattcast.data.runs import instants
+from wattcast.data.runs import Track, instants
 from wattcast.data.step import DAY, Step
 from wattcast.errors import InputError
-
-
-@dataclass(frozen=True)
-class Track:
-    """One column's values at rising `times`: as observed, or as forecast at `issued`."""
-
-    name: str
-    step: Step
-    times: Ints
-    values: Floats
-    issued: Ints | None = None
 
 
 @dataclass(frozen=True)
@@ -132,13 +121,7 @@ def from_service(service: open_meteo.Service, first: int, last: int, taken: list
     """The file's own columns may be in other units or from elsewhere, so the service's never join them."""
     subjects = {names.subject(name) for name in taken}
     tracks = (
-        Track(
-            f"open_meteo_{found.name}" if names.subject(found.name) in subjects else found.name,
-            Step(3600),
-            found.times,
-            found.values,
-            found.issued,
-        )
-        for found in service.weather(first, last)
+        replace(track, name=f"open_meteo_{track.name}") if names.subject(track.name) in subjects else track
+        for track in service.weather(first, last)
     )
     return Weather(tuple(tracks), open_meteo.NOTES)

@@ -43,6 +43,8 @@ def whole_years(found: list[Years]) -> Yearly:
     measures = list(rows.select_dtypes(float).columns)
     if not measures:
         raise InputError(f"{name} has no column of numbers beside the year. Check the file.")
+    if mixed := [title for frame in frames for title in frame.select_dtypes(float) if rows[title].dtype != float]:
+        raise InputError(f"{name}: column {mixed[0]!r} holds text in only some of the files. Correct its cells.")
     if len(rows.select_dtypes(exclude="number").columns) > _MOST_TEXT_COLUMNS:
         raise InputError(f"{name} has over {_MOST_TEXT_COLUMNS} columns of text. Delete those that name no series.")
     times = ["year"] if found[0].months is None else ["year", "month"]
