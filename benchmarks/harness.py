@@ -38,7 +38,7 @@ PEERS = {
     "Chronos-2": ("torch", "run_chronos.py", "chronos-2"),
 }
 
-_SECONDS_PER_SAMPLE, _SAMPLES_PER_CENSUS = 0.01, 20
+_SECONDS_PER_SAMPLE, _SAMPLES_PER_CENSUS = 0.02, 25
 
 
 @dataclass(frozen=True)
