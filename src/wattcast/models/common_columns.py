@@ -34,7 +34,8 @@ class Common:
         if origins.kind in RENEWABLES or scales.rivals:
             return cls()
         mixtures = scales.temperature, scales.moisture, scales.weather, scales.ahead
-        inputs = [origins.input(name) for mixture in mixtures for name in mixture.names]
+        views = [origins.input(name) for mixture in mixtures for name in mixture.names]
+        inputs = [(view.so_far(), view.coming) for view in views]
         learned = [value for name, value in vars(scales).items() if name not in ("target", "centre", "behind")]
         times = origins.step, origins.schedule, origins.numbers, origins.starts, origins.leads, origins.calendar
         return _kept(hashlib.sha256(pickle.dumps((inputs, learned, times))).digest())

@@ -97,6 +97,7 @@ def remote(address: str) -> Iterator[Pool]:
     from joblib import parallel_config
 
     try:
+        import dask.config
         from distributed import Client, KilledWorker
     except ImportError:
         raise InputError("--cluster needs Dask. Install it with: pip install 'wattcast[cluster]'.") from None
@@ -109,7 +110,12 @@ def remote(address: str) -> Iterator[Pool]:
             "or check the address and any TLS settings."
         ) from None
     try:
-        with silenced("distributed.client"), closing(client), parallel_config("dask", n_jobs=-1, client=client):
+        with (
+            silenced("distributed.client"),
+            dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}),  # tasks carry their data
+            closing(client),
+            parallel_config("dask", n_jobs=-1, client=client),
+        ):
             yield Pool(_checked_size(client, address))
     except (KilledWorker, CancelledError, OSError) as error:
         raise InputError(
