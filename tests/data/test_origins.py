@@ -11,7 +11,7 @@ from wattcast.data.history import Runs
 from wattcast.data.origins import Origins, Schedule
 from wattcast.data.runs import RunIndex
 from wattcast.data.step import Step
-from wattcast.data.view import View
+from wattcast.data.view import Column, View
 
 GAP, HOUR = np.nan, Step(3600)
 ROWS = np.arange(24.0 * 30)
@@ -97,5 +97,5 @@ def test_a_view_takes_means_of_whole_known_stretches_only():
 
 
 def test_smoothing_runs_on_into_what_was_expected():
-    view = View(np.array([10.0, 10, 99, 99]), np.array([2]), 2).expecting(np.array([[18.0, 18]]))
+    view = View(Column(np.array([10.0, 10, 99, 99])), np.array([2]), 2).expecting(np.array([[18.0, 18]]))
     assert_allclose(view.smoothed(1).at(np.array([[1, 2, 3]])), [[10, 14, 16]])

@@ -1,6 +1,7 @@
 """What kind of day each row of the grid is. All of it is known in advance."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -11,6 +12,9 @@ from wattcast.data.history import Bools, Floats, History, Ints
 from wattcast.data.regions import public_holidays, region_of, zone_of
 
 UNNAMED_HOLIDAY = "Holiday"
+
+# The series of a fleet, and one day's forecast after another, ask for the same years.
+_holidays = lru_cache(maxsize=64)(public_holidays)
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Calendar:
                 names[days.isin(flagged)] = UNNAMED_HOLIDAY
         weekend = {5, 6}
         if region:
-            public = public_holidays(region, range(days[0].year, days[-1].year + 1))
+            public = _holidays(region, range(days[0].year, days[-1].year + 1))
             found = days.get_indexer(pd.DatetimeIndex(list(public)))
             names[found[found >= 0]] = np.array(list(public.values()), dtype=object)[found >= 0]
             weekend = public.weekend
@@ -67,4 +71,4 @@ def _daylight_saving(days: pd.DatetimeIndex, zone: str | None) -> Bools:
     if zone is None:
         return np.zeros(len(days), bool)
     clock = ZoneInfo(zone)
-    return np.array([bool(clock.dst(noon)) for noon in (days + pd.Timedelta(hours=12)).to_pydatetime()])
+    return np.array(list(map(clock.dst, (days + pd.Timedelta(hours=12)).to_pydatetime())), bool)

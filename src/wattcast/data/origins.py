@@ -15,7 +15,7 @@ from wattcast.data.history import Bools, Floats, Input, Ints, Kind, SeriesKind
 from wattcast.data.runs import instants
 from wattcast.data.smoothing import blur
 from wattcast.data.step import NO_TIME, Step, localize
-from wattcast.data.view import View
+from wattcast.data.view import Column, View
 
 Value = TypeVar("Value")
 
@@ -195,12 +195,12 @@ class Origins:
     @cached_property
     def target(self) -> View:
         """The target with its gaps filled."""
-        return View.until(self._grid.filled, self.known)
+        return View(self._column("filled", self._grid.filled), self.known)
 
     @cached_property
     def readings(self) -> View:
         """The target with NaN wherever there is no trusted reading."""
-        return View.until(self._grid.readings, self.known)
+        return View(self._column("readings", self._grid.readings), self.known)
 
     def input_names(self, *kinds: Kind, ahead: bool) -> list[str]:
         """The inputs of these kinds that the last origin could learn from."""
@@ -215,9 +215,9 @@ class Origins:
 
     def input(self, name: str) -> View:
         """An input known ahead runs to the end of the horizon; any other stops where the target does."""
-        column, values = self._inputs[name], self._grid.inputs[name]
+        column, values = self._inputs[name], self._column(("input", name), self._grid.inputs[name])
         if not column.ahead:
-            return View.until(values, self.known)
+            return View(values, self.known)
         view = View(values, self._issue_positions, self.notice_steps + self.schedule.horizon)
         if column.runs is not None and not self.hindsight:
             forecast = self._forecast_of(column)
@@ -286,6 +286,9 @@ class Origins:
         if name is not None:
             read &= np.isfinite(self._grid.inputs[name][: len(read)])
         return int(read.sum()) // self.slots
+
+    def _column(self, key: Hashable, values: Floats) -> Column:
+        return self.shared((Column, key), lambda: Column(values))
 
     @cached_property
     def _inputs(self) -> dict[str, Input]:

@@ -1,6 +1,6 @@
 """The quantities that models build their inputs from, for each origin and lead."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -34,7 +34,7 @@ class Panel(Lags):
 
     @cached_property
     def _target(self) -> View:
-        return self.origins.target.map(self.scales.target)
+        return self.origins.target.map(self.scales.target, self.scales.target)
 
     @cached_property
     def _daily_means(self) -> Floats:
@@ -65,7 +65,7 @@ class Panel(Lags):
     @cached_property
     def filled_share(self) -> Floats:
         """How much of the last day's load is filled in, not read."""
-        return np.nan_to_num(self.cycle_means(self.origins.readings.map(np.isnan), 1), nan=1)
+        return np.nan_to_num(self.cycle_means(self.origins.readings.map(np.isnan, np.isnan), 1), nan=1)
 
     @cached_property
     def freshly_read(self) -> Bools:
@@ -76,7 +76,7 @@ class Panel(Lags):
             stale, week = origins[~fresh[:, 0]], 7 * origins.slots
             day = cuts[~fresh[:, 0]] - 1 - np.arange(origins.slots)
             missing, *earlier = (np.isnan(stale.readings.at(day - weeks * week)) for weeks in range(4))
-            running = stale.readings.map(np.isfinite).means(stale.known[:, None], week)[:, 0] > 0
+            running = stale.readings.map(np.isfinite, np.isfinite).means(stale.known[:, None], week)[:, 0] > 0
             fresh[~fresh] = running & ((missing & ~np.all(earlier, axis=0)).mean(axis=1) <= 0.5)
         return fresh
 
@@ -113,7 +113,8 @@ class Panel(Lags):
     @cached_property
     def _damped(self) -> View:
         """Rare extremes count for less: load still rises there, but most coolers and heaters are already on."""
-        return self._stations[0].map(lambda value: 0.6 * value + 0.4 * np.clip(value, *self.scales.familiar))
+        familiar = self.scales.familiar
+        return self._stations[0].map(lambda value: 0.6 * value + 0.4 * np.clip(value, *familiar), familiar)
 
     @property
     def station_differences(self) -> list[View]:
@@ -143,7 +144,7 @@ class Panel(Lags):
     @cached_property
     def rivals(self) -> list[View]:
         """Other people's forecasts of the target, on its scale."""
-        return [self.origins.input(name).map(self.scales.target) for name in self.scales.rivals]
+        return [self.origins.input(name).map(self.scales.target, self.scales.target) for name in self.scales.rivals]
 
     @cached_property
     def behind(self) -> list[View]:
@@ -155,9 +156,7 @@ class Panel(Lags):
 
     @cached_property
     def _felt(self) -> dict[int, View]:
-        mixture = self.scales.temperature
-        key = mixture.names, mixture.weights.tobytes(), mixture.stand_ins.tobytes(), self.scales.familiar
-        return {hours: self.smoothed(self._damped, hours, key) for hours in (3, 12, 48)}
+        return {hours: self.smoothed(self._damped, hours) for hours in (3, 12, 48)}
 
     @cached_property
     def cooling_and_heating(self) -> list[View]:
@@ -165,8 +164,8 @@ class Panel(Lags):
             return []
         felt = self.felt(3)
         return [
-            felt.map(lambda value: np.maximum(value - 0.3, 0)),
-            felt.map(lambda value: np.maximum(-value, 0)),
+            felt.map(lambda value: np.maximum(value - 0.3, 0), "cooling"),
+            felt.map(lambda value: np.maximum(-value, 0), "heating"),
         ]
 
     @cached_property
@@ -178,11 +177,8 @@ class Panel(Lags):
         now, hottest, coldest = undamped.at(self.now), undamped.highest(), undamped.lowest()
         return np.nan_to_num(np.maximum(now - hottest[:, None], coldest[:, None] - now)).clip(0, 5)
 
-    def smoothed(self, view: View, hours: float, key: Hashable = None) -> View:
-        """Views with the same `key` have the same past, which is smoothed once."""
-        half_life = hours * 3600 / self.origins.step.mean_seconds
-        past = self.origins.shared((key, hours), lambda: view.smoothed(half_life)) if key else None
-        return view.smoothed(half_life, past)
+    def smoothed(self, view: View, hours: float) -> View:
+        return view.smoothed(hours * 3600 / self.origins.step.mean_seconds)
 
     def near(self, view: View, positions: Ints, hours: float) -> Floats:
         """An input some hours from each position, but no later than the cell's block."""

@@ -1,6 +1,7 @@
 """Putting the target and its inputs on common scales, learned from the past alone."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -79,11 +80,17 @@ class Mixture:
 
     def views(self, origins: Origins) -> list[View]:
         columns = [origins.input(name) for name in self.names]
-        columns = [
-            column if index == self.oldest else column.or_else(columns[self.oldest].map(np.poly1d(line)))
-            for index, (column, line) in enumerate(zip(columns, self.stand_ins, strict=True))
-        ]
-        return [View.combine(columns, row, -centre) for row, centre in zip(self.weights, self.centres, strict=True)]
+        key = self.names, self.oldest, self.stand_ins.tobytes(), self.weights.tobytes(), self.centres.tobytes()
+        return [View.merge(columns, partial(self._mixed, row), (key, row)) for row in range(len(self.weights))]
+
+    def _mixed(self, row: int, *columns: Floats) -> Floats:
+        mixed = np.array(-self.centres[row])
+        for index in np.flatnonzero(self.weights[row]):
+            values, (slope, intercept) = columns[index], self.stand_ins[index]
+            if (missing := np.isnan(values)).any():
+                values = np.where(missing, slope * columns[self.oldest] + intercept, values)
+            mixed = mixed + self.weights[row, index] * values
+        return mixed
 
 
 @dataclass(frozen=True)
@@ -109,6 +116,11 @@ class Scales:
 
     @classmethod
     def learn(cls, origins: Origins) -> "Scales":
+        """From what the last origin knew, which is the same for every part of a model."""
+        return origins.shared(("scales", origins.schedule, int(origins.numbers[-1])), lambda: cls._learn(origins))
+
+    @classmethod
+    def _learn(cls, origins: Origins) -> "Scales":
         def named(*kinds: Kind) -> list[str]:
             return origins.input_names(*kinds, ahead=True)
 
