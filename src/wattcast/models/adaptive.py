@@ -12,7 +12,7 @@ from wattcast.models.panel import Panel
 from wattcast.models.price_terms import price_terms
 from wattcast.models.regressions import Design, Regressions
 from wattcast.models.scales import Scales
-from wattcast.models.terms import lagged_terms, structural_terms
+from wattcast.models.terms import add_sun_and_growth, lagged_terms, structural_terms
 
 
 def terms(panel: Panel, lags: bool) -> Design:
@@ -42,23 +42,31 @@ class Adaptive:
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedAdaptive":
         regressions = Regressions.starting(origins, self.keep)
-        blank = FittedAdaptive(Forecast.blank(origins), Scales.learn(origins), self.lags, regressions)
+        blank = FittedAdaptive(Forecast.blank(origins), Scales.learn(origins), self.lags, regressions, True)
         return blank.advance([origins[-self.recorded_days * origins.per_cycle :]])[0]
 
 
 @dataclass(frozen=True)
 class FittedAdaptive(Fitted):
+    """Model files of format 1 were trained without the terms for sun and growth."""
+
     scales: Scales
     lags: bool
     regressions: Regressions
+    sun_and_growth: bool = False
 
     def advance(self, views: Sequence[Origins]) -> tuple["FittedAdaptive", list[Forecast]]:
-        regressions, values, leverages = self.regressions.advance(
-            views, lambda part: terms(Panel(part, self.scales), self.lags)
-        )
+        regressions, values, leverages = self.regressions.advance(views, self._design)
         to_unit = Panel(views[0], self.scales).to_unit
         forecasts = [
             replace(Forecast.of(views[0], to_unit(value)), doubt=leverage)
             for value, leverage in zip(values, leverages, strict=True)
         ]
         return replace(self, record=self.record.then(forecasts[0]), regressions=regressions), forecasts
+
+    def _design(self, origins: Origins) -> Design:
+        panel = Panel(origins, self.scales)
+        design = terms(panel, self.lags)
+        if self.sun_and_growth and origins.kind not in ("price", *RENEWABLES):
+            add_sun_and_growth(design, panel, self.lags)
+        return design

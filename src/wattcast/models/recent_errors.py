@@ -11,7 +11,10 @@ from wattcast.data.smoothing import discounted_mean
 from wattcast.data.view import View
 from wattcast.models.contract import Forecast
 from wattcast.models.lags import Lags
+from wattcast.models.panel import Panel
 from wattcast.models.scales import Transform
+
+_DAYS_COMPARED = 35
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,35 @@ class RecentErrors:
             lags.cycle_means(fast, 1),
         ]
         return [np.nan_to_num(feature) for feature in features]
+
+    def on_like_days(self, panel: Panel) -> list[Floats]:
+        """An error says more about a day of the same kind, or the same temperature, than about another."""
+        lags, age = _JudgedLags(panel.origins), np.arange(_DAYS_COMPARED)
+        errors, fast = (View.until(each, lags.cuts) for each in (self.series, self.fast_by_slot))
+        earlier = (lags.lag()[..., None] - panel.origins.slots * age).reshape(len(lags.cuts), -1)
+
+        def before(view: View) -> Floats:
+            return view.at(earlier).reshape(*panel.now.shape, -1)
+
+        past, latest = np.nan_to_num(before(errors)), errors.at(lags.before_cut(0))
+        days = (earlier // panel.origins.slots).clip(0).reshape(past.shape)
+        likenesses = [1.0 * (panel.days.off[days] == panel.days.off[panel.day_of(panel.now)][..., None])]
+        features = [errors.at(lags.before_cut(hours)) for hours in (2, 6, 24)]
+        features += [fast.at(lags.before_cut(0)), lags.seasonal_mean(errors.at)]
+        if panel.temperature:
+            felt = panel.felt(3)
+            now = felt.at(panel.now)
+            likenesses.append(_closeness(before(felt) - now[..., None], 0.35))
+            features.append(latest * (1 - _closeness(felt.at(lags.before_cut(0)) - now, 0.5)))
+        for likeness in likenesses:
+            weighted = likeness * past
+            features += [weighted @ keep**age / (likeness @ keep**age + 0.3) for keep in (0.7, 0.95)]
+            features.append(past[..., 0] - weighted[..., 0])
+        return features
+
+
+def _closeness(gaps: Floats, width: float) -> Floats:
+    return np.nan_to_num(np.exp(-0.5 * (gaps / width) ** 2))
 
 
 class _JudgedLags(Lags):

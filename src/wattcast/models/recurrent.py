@@ -29,6 +29,7 @@ class Recurrent:
     """With `lags`, it looks at recent load; without, at the calendar and weather alone.
 
     Rows of a day or longer have no slots to run across. They get a lookback, unless the model is `by_day` always.
+    `effort` multiplies the training steps of a network that runs across the day.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Recurrent:
     lags: bool = True
     by_day: bool = False
     needs: int = 60
+    effort: float = 1
     tuning: Tuning = field(default_factory=Tuning)
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedRecurrent":
@@ -61,7 +63,8 @@ class Recurrent:
             across, days = DayEncoder.learn(panel, self.lags), samples / origins.per_cycle
             steps, batch = int(200 + 0.8 * days), min(_CELLS_A_BATCH // block_length(origins), 64)
             # Less history needs more restraint.
-            network = default_network(self.layers, 48, Training(steps=steps, batch=batch, rate=0.015, decay=90 / days))
+            training = Training(steps=steps, batch=batch, rate=0.015, decay=90 / days)
+            network = default_network(self.layers, 48, training, self.effort)
             return across, self.tuning.applied(network, has_inputs=True)
         if lookback and 2 * lookback > origins.known[-1]:
             raise InputError(

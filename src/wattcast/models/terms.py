@@ -16,6 +16,8 @@ _MEDIUM = (-1, 0, 1, 2)
 _COARSE = (0, 1)
 # Products of two extremes would run away in a heat wave.
 _CROSSED_LIMIT = 1.5
+_USUAL_RANGE = 0.8
+_PROFILE = 8
 
 
 def structural_terms(panel: Panel) -> Design:
@@ -52,6 +54,24 @@ def lagged_terms(panel: Panel) -> Design:
         design.add(OTHER, 3, *latest, *map(np.abs, latest))
     add_rivals(design, panel)
     return design
+
+
+def add_sun_and_growth(design: Design, panel: Panel, lags: bool) -> None:
+    """Few files have sunshine, but the shape of the day's temperature tells of it. Coolers and heaters also spread."""
+    if not (temperature := panel.temperature):
+        return
+    slots, now = panel.origins.slots, panel.now
+    for positions in (now, panel.lag()) if lags else (now,):
+        needs = [np.minimum(need.at(positions), _CROSSED_LIMIT) for need in panel.cooling_and_heating]
+        design.add(WEATHER, 25, *(need * panel.years_since_fit for need in needs))
+        if slots > 1:
+            low, _, high = panel.whole_day(temperature, positions)
+            signs = high - low - _USUAL_RANGE, 2 * (temperature.at(positions) - panel.felt(3).at(positions))
+            seasons = [wave[panel.day_of(positions)] for wave in panel.days.harmonics[:2]]
+            design.add(WEATHER, 4, *(sign * factor for sign in signs for factor in (*seasons, *needs)))
+    if slots >= _PROFILE:
+        midnights = panel.day_of(now) * slots
+        design.add(WEATHER, 5, *(panel.near(temperature, midnights, 24 * part / _PROFILE) for part in range(_PROFILE)))
 
 
 def add_rivals(design: Design, panel: Panel) -> None:

@@ -13,11 +13,10 @@ from wattcast.models.ridge import Ridge
 MOST_STEPS = 1200
 
 
-def default_network(own_layers: str, dense: int, training: Training) -> Network:
+def default_network(own_layers: str, dense: int, training: Training, effort: float = 1) -> Network:
     """A model's own layers between two dense ones, beside a linear path."""
-    training = replace(
-        training, steps=min(training.steps, MOST_STEPS), schedule="triangle", loss="absolute", beta2=0.99
-    )
+    steps = int(effort * min(training.steps, MOST_STEPS))
+    training = replace(training, steps=steps, schedule="triangle", loss="absolute", beta2=0.99)
     return Network(layers(f"dense {dense}, {own_layers}, dense {dense}"), training, "silu", skip=True)
 
 
@@ -34,8 +33,10 @@ class OverRidge:
     network: TrainedNetwork
 
     @classmethod
-    def fit(cls, network: Network, windows: Windows, targets: Floats, seed: int, device: str) -> "OverRidge":
-        ridge = Ridge.fit(windows, targets[:, 0])
+    def fit(
+        cls, network: Network, windows: Windows, targets: Floats, seed: int, device: str, ridge: Ridge | None
+    ) -> "OverRidge":
+        ridge = ridge or Ridge.fit(windows, targets[:, 0])
         bases = ridge.predict(windows)
         errors = targets - bases[:, None]
         size = 2 * float(np.nanstd(errors)) or 1
@@ -64,9 +65,11 @@ class WindowNetworks:
         seed: int,
         device: str,
         watched: tuple[Windows, Floats] | None = None,
+        ridge: Ridge | None = None,
     ) -> "WindowNetworks":
+        """`ridge` is that of these windows and targets, where the caller has it already."""
         paired = network.skip and windows.length > 0 and targets.shape[1] == 1
-        over_ridge = OverRidge.fit(network, windows, targets, seed ^ 0x5EED, device) if paired else None
+        over_ridge = OverRidge.fit(network, windows, targets, seed ^ 0x5EED, device, ridge) if paired else None
         return cls(network.fit(windows, targets, seed, device, watched), over_ridge)
 
     def predict(self, windows: Windows) -> Floats:

@@ -11,8 +11,10 @@ from wattcast.models.trees import Trees
 ON_RECENT_LOAD = (Trees(), Adaptive())
 ON_WEATHER = Corrected(Adaptive(lags=False), persistence=0.9)
 _BILSTM = Recurrent("BiLSTM on recent load", "bilstm 32", by_day=True, needs=180)
-NETWORK_ON_RECENT_LOAD = Corrected(_BILSTM, persistence=0.3)
-NETWORK_ON_WEATHER = Corrected(replace(_BILSTM, name="BiLSTM on calendar and weather", lags=False), persistence=0.9)
+NETWORK_ON_RECENT_LOAD = Corrected(_BILSTM, persistence=0.3, like_days=True)
+NETWORK_ON_WEATHER = Corrected(
+    replace(_BILSTM, name="BiLSTM on calendar and weather", lags=False, effort=1.45), persistence=0.9, like_days=True
+)
 
 AUTO = Ensemble(
     (

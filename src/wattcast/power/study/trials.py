@@ -58,12 +58,13 @@ class _Task:
     cell: Cell
     network: Network
     data: Samples
+    ridge: Ridge
     seed: int
     watched: bool
 
     def run(self, device: str) -> Trial:
         data, watched = self.data, self.data.watched if self.watched else None
-        trained = WindowNetworks.fit(self.network, data.training, data.targets, self.seed, device, watched)
+        trained = WindowNetworks.fit(self.network, data.training, data.targets, self.seed, device, watched, self.ridge)
         return Trial(self.cell, data.encoder.from_scale(trained.predict(data.test)[:, 0]), trained.plain.curves)
 
 
@@ -78,7 +79,8 @@ def run_trials(
     def task(model: str, size: int | None, place: tuple[InputSet, int], turn: int) -> _Task:
         own = window_network(RECURRENT[model], int(np.isfinite(samples[place].targets).sum()))
         network = replace(tuning, hidden=size).applied(own, has_inputs=place[0] != "univariate")
-        return _Task(Cell(model, *place, size), network, samples[place], compute.seed * seeds + turn, not turn)
+        seed = compute.seed * seeds + turn
+        return _Task(Cell(model, *place, size), network, samples[place], ridges[place], seed, not turn)
 
     def ridge(data: Samples) -> Ridge:
         with compute.core():
