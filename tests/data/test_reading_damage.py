@@ -103,6 +103,7 @@ def test_a_column_of_text_in_one_yearly_file_and_of_numbers_in_another():
 
 
 def test_a_long_name_is_cut_short_in_a_message():
+    assert len(refusal(CLEAN.assign(load=["5"] * 47 + ["about 5"]).rename(columns={"load": "a" * 5000}))) < 700
     assert len(refused_by(read_hierarchy, pd.DataFrame({"child": ["a" * 5000], "parent": "a" * 5000}))) < 300
 
 

@@ -18,6 +18,7 @@ from wattcast.errors import InputError
 Column: TypeAlias = Any  # a pyarrow.Array
 
 MAX_COLUMNS = 16_384
+_LONGEST_NAME = 500  # messages and notes quote it
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def source_name(tables: Sequence[Table]) -> str:
 
 def column_names(header: Iterable[str], source: str) -> list[str]:
     """Header cells tidied, with a name for each blank one and a position after each repeated one."""
-    names = [tidied(cell) for cell in header]
+    names = [tidied(cell)[:_LONGEST_NAME] for cell in header]
     if len(names) > MAX_COLUMNS:
         raise InputError(
             f"{source} has {len(names):,} columns, and the limit is {MAX_COLUMNS:,}. "
