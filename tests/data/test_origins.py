@@ -91,7 +91,7 @@ def test_the_newest_forecast_is_the_one_that_a_search_finds(runs, asked):
 
 
 def test_a_view_takes_means_of_whole_known_stretches_only():
-    view = View.until(np.array([GAP, 1, 3, 8, 100]), np.array([4]))
+    view = View(Column(np.array([GAP, 1, 3, 8, 100])), np.array([4]))
     assert_array_equal(view.means(np.array([[1, 2, 3, 4, 5]]), 2), [[GAP, GAP, 2, 5.5, GAP]])
     assert (view.lowest()[0], view.highest()[0]) == (1, 8)
 

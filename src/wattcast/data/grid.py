@@ -30,7 +30,7 @@ class Grid:
     def step(self) -> Step:
         return self.history.step
 
-    @property
+    @cached_property
     def slots(self) -> int:
         return max(1, DAY // self.step.mean_seconds)
 

@@ -44,11 +44,6 @@ class View:
     width: int = 0
     _expected: Floats | None = None
 
-    @classmethod
-    def until(cls, values: Floats, cuts: Ints) -> "View":
-        """A column of which nothing is known ahead."""
-        return cls(Column(values), cuts)
-
     @cached_property
     def coming(self) -> Floats:
         """What each origin expected."""
@@ -62,7 +57,8 @@ class View:
         ahead = positions - self.cuts[:, None]
         values = self._column.values.take(positions, mode="clip")
         if self._expected is not None:
-            values = np.where(ahead < 0, values, np.take_along_axis(self._expected, ahead.clip(0, self.width - 1), 1))
+            expected = self._expected.take(ahead + self.width * np.arange(len(ahead))[:, None], mode="clip")
+            values = np.where(ahead < 0, values, expected)
         return np.where((positions < 0) | (ahead >= self.width), np.nan, values)
 
     def latest(self, count: int) -> Floats:
@@ -102,7 +98,7 @@ class View:
             return replace(self, _column=column)
         start = np.where(self.cuts > 0, column.values.take(self.cuts - 1, mode="clip"), np.nan)
         change = (1 - keep) * discounted_sum(self._expected.T - start, keep)
-        return replace(self, _column=column, _expected=(start + change).T)
+        return replace(self, _column=column, _expected=np.ascontiguousarray((start + change).T))
 
     @staticmethod
     def combine(views: Sequence["View"], weights: Floats, constant: float) -> "View":

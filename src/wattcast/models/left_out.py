@@ -43,7 +43,8 @@ def predict(origins: Origins, scales: Scales, weights: Floats, *, lags: bool) ->
     own, values = weights[origins.numbers % origins.per_cycle], []
     for leads, part in _parts(origins, scales):
         design = terms(part, lags)
-        values.append(design.baseline + part.level + np.einsum("clo,olc->ol", np.array(design.columns), own[:, leads]))
+        sums = [np.vecdot(design.matrix(index), each) for index, each in enumerate(own[:, leads].swapaxes(0, 1))]
+        values.append(design.baseline + part.level + np.transpose(sums))
     return np.hstack(values)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from wattcast.data.history import Floats, Ints
 from wattcast.data.origins import Origins
 from wattcast.data.smoothing import discounted_mean
-from wattcast.data.view import View
+from wattcast.data.view import Column, View
 from wattcast.models.contract import Forecast
 from wattcast.models.lags import Lags
 from wattcast.models.panel import Panel
@@ -21,9 +21,9 @@ _DAYS_COMPARED = 35
 class RecentErrors:
     """For each position of the grid, the transformed error of the newest forecast that covered it."""
 
-    series: Floats
-    fast_by_slot: Floats
-    slow_by_slot: Floats
+    series: Column
+    fast_by_slot: Column
+    slow_by_slot: Column
 
     @classmethod
     def of(cls, record: Forecast, origins: Origins, transform: Transform) -> "RecentErrors":
@@ -36,14 +36,12 @@ class RecentErrors:
             series = pd.Series(series).ffill(limit=stride - 1).to_numpy()
         fast, slow = (discounted_mean(series.reshape(-1, past.slots), keep).ravel() for keep in (0.8, 0.95))
         # Where a reading is missing, the usual error at that slot is a better guess than none.
-        return cls(np.nan_to_num(np.where(np.isnan(series), fast, series)), np.nan_to_num(fast), slow)
+        return cls(*map(Column, (np.nan_to_num(np.where(np.isnan(series), fast, series)), np.nan_to_num(fast), slow)))
 
     def features(self, origins: Origins) -> list[Floats]:
         """At the same slot, just before the issue time, and on average; 0 where there is none."""
         lags = _JudgedLags(origins)
-        errors, fast, slow = (
-            View.until(each, lags.cuts) for each in (self.series, self.fast_by_slot, self.slow_by_slot)
-        )
+        errors, fast, slow = (View(each, lags.cuts) for each in (self.series, self.fast_by_slot, self.slow_by_slot))
         features = [
             errors.at(lags.lag()),
             errors.at(lags.before_cut(0)),
@@ -56,12 +54,12 @@ class RecentErrors:
             errors.at(lags.before_cut(3)),
             lags.cycle_means(fast, 1),
         ]
-        return [np.nan_to_num(feature) for feature in features]
+        return [np.where(np.isnan(feature), 0, feature) for feature in features]
 
     def on_like_days(self, panel: Panel) -> list[Floats]:
         """An error says more about a day of the same kind, or the same temperature, than about another."""
         lags, age = _JudgedLags(panel.origins), np.arange(_DAYS_COMPARED)
-        errors, fast = (View.until(each, lags.cuts) for each in (self.series, self.fast_by_slot))
+        errors, fast = (View(each, lags.cuts) for each in (self.series, self.fast_by_slot))
         earlier = (lags.lag()[..., None] - panel.origins.slots * age).reshape(len(lags.cuts), -1)
 
         def before(view: View) -> Floats:

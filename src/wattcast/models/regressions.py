@@ -25,24 +25,25 @@ class Design:
     target: Floats
     learnable: Bools
     baseline: Floats
-    columns: list[Floats] = field(default_factory=list)
+    _groups: list[Floats] = field(default_factory=list)
     ridge: list[float] = field(default_factory=list)
     causes: list[str] = field(default_factory=list)
 
     def add(self, cause: str, ridge: float, *columns: Floats) -> None:
-        self.columns += map(self._by_lead, columns)
+        if not columns:
+            return
+        # Single precision, and one copy of what is the same for every lead: fresh memory is what costs time here.
+        group = np.empty((max(column.shape[-1] for column in columns), len(columns), len(self.target)), np.float32)
+        for index, column in enumerate(columns):
+            group[:, index] = column.T
+        group[np.isnan(group)] = 0
+        self._groups.append(group)
         self.ridge += [ridge] * len(columns)
         self.causes += [cause] * len(columns)
 
     def matrix(self, lead_index: int) -> Floats:
-        """`[origin, column]`."""
-        return np.array([column[lead_index] for column in self.columns], dtype=float).T
-
-    def _by_lead(self, column: Floats) -> Floats:
-        """`[lead, origin]` with 0 for what is not known, in single precision: fresh memory is what costs time here."""
-        stored = np.array(column.T, np.float32, order="C")
-        stored[np.isnan(stored)] = 0
-        return np.broadcast_to(stored, self.target.T.shape)
+        """`[origin, column]`, with 0 for what is not known."""
+        return np.concatenate([group[lead_index % len(group)] for group in self._groups], dtype=float).T
 
     @property
     def remainder(self) -> Floats:
