@@ -4,6 +4,7 @@ import argparse
 from itertools import product
 from pathlib import Path
 
+import lear
 import lightgbm
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from harness import markdown, progress, run_command
 
 # Lago, Marcjasz, De Schutter and Weron 2021: the MAE of their LEAR ensemble, and of their best ensemble.
 _PUBLISHED = {"de": (3.609, 3.413), "np": (1.738, 1.683), "pjm": (3.013, 2.862)}
+_PRICE_TEST = ("--test", "728d", "--refit", "90d")
 _PLANTS = {"wind_gefcom2014_z1": 180, "solar_xinjiang": 90}
 
 
@@ -19,8 +21,22 @@ def prices(data: Path) -> pd.DataFrame:
     rows = []
     for market, published in _PUBLISHED.items():
         path = data / "prices" / f"epf_{market}.csv"
-        rows.append({"Set": market, **_ours(path, "--test", "728d", "--refit", "90d")})
+        rows.append({"Set": market, **_ours(path, *_PRICE_TEST)})
         rows[-1] |= dict(zip(("Published LEAR", "Published best"), published, strict=True))
+    return pd.DataFrame(rows)
+
+
+def rival(data: Path) -> pd.DataFrame:
+    """MAE on one hour of each test day, beside the LEAR ensemble on the same files."""
+    rows, sample = [], 24 * np.arange(728) + np.arange(728) % 24
+    for market in _PUBLISHED:
+        path = data / "prices" / f"epf_{market}.csv"
+        frame, ours = pd.read_csv(path, index_col="time"), run_command("auto", path, *_PRICE_TEST).rows["forecast"]
+        asked = len(frame) - len(ours) + sample
+        forecasts = pd.DataFrame({"auto": ours.to_numpy()[sample], "LEAR": lear.forecasts(frame, asked)})
+        errors = forecasts.sub(frame["price"].to_numpy()[asked], axis=0).abs()
+        gap = errors["LEAR"] - errors["auto"]
+        rows.append({"Set": market, **errors.mean(), "Gap": gap.mean(), "Its standard error": gap.sem()})
     return pd.DataFrame(rows)
 
 
@@ -68,7 +84,7 @@ def _lightgbm(path: Path, days: int) -> float:
 
 
 def main() -> None:
-    cases = {case.__name__: case for case in (prices, renewables)}
+    cases = {case.__name__: case for case in (prices, rival, renewables)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds prices/ and renewables/")
     parser.add_argument("--only", nargs="+", choices=cases, default=list(cases))
