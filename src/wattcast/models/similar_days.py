@@ -58,7 +58,7 @@ class SimilarDays:
 
     @property
     def name(self) -> str:
-        return f"similar days within {self.days:,}"
+        return f"comparison with the last {self.days:,} days"
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedSimilarDays":
         with compute.core():
