@@ -99,3 +99,10 @@ def test_a_view_takes_means_of_whole_known_stretches_only():
 def test_smoothing_runs_on_into_what_was_expected():
     view = View(Column(np.array([10.0, 10, 99, 99])), np.array([2]), 2).expecting(np.array([[18.0, 18]]))
     assert_allclose(view.smoothed(1).at(np.array([[1, 2, 3]])), [[10, 14, 16]])
+
+
+def test_what_is_kept_of_a_column_holds_nothing_that_another_view_expected():
+    plain = View(Column(np.array([10.0, 10, 20, 20])), np.array([2]), 2)
+    views = [plain.expecting(np.array([[18.0, 18]])), plain]
+    doubled = [view.map(lambda values: 2 * values, "doubled").smoothed(1).at(np.array([[2]])) for view in views]
+    assert_allclose(np.ravel(doubled), [28, 2 * (2.5 + 5 + 20) / 1.75])

@@ -21,7 +21,7 @@ from wattcast.data.reading.yearly import read_yearly
 ROOT = Path(__file__).parents[2]
 XLS = (ROOT / "fuzz" / "load.xls").read_bytes()
 CLEAN = frame(count=48)
-TARGETS = "load,weather,station,closes,yearly,hierarchy"
+TARGETS = "load,weather,station,closes,yearly,hierarchy,model"
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce a limit on memory")
 

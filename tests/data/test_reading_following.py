@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from data.reading_samples import frame, one, refusal
+from simulated import emptied, utility
 
+import wattcast
 from wattcast.data.joining import joined
 from wattcast.data.reading.options import following
 from wattcast.errors import InputError
@@ -44,3 +46,10 @@ def test_rows_of_another_time_are_refused(days, cause):
 
 def test_no_user_can_say_that_rows_follow_on():
     assert "There is no option --follows" in refusal(frame(), follows="1h")
+
+
+def test_a_saved_model_forecasts_from_the_coming_weather_alone():
+    whole = utility(40, "D")
+    model = wattcast.train(whole[:-1], model="vanilla").model
+    wanted = wattcast.forecast(emptied(whole, 1)[-3:], from_=model).rows
+    pd.testing.assert_frame_equal(wattcast.forecast(whole[-1:].drop(columns="load"), from_=model).rows, wanted)

@@ -4,10 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from simulated import emptied, utility, width
+from simulated import COMFORT, emptied, utility, wander, width
 
 import wattcast
+from wattcast.data.grid import Grid
+from wattcast.data.origins import Origins, Schedule
+from wattcast.data.reading import read
+from wattcast.models.compute import Compute
+from wattcast.models.corrected import Corrected
 from wattcast.models.scales import Transform
+from wattcast.models.vanilla import Vanilla
 
 
 @pytest.mark.parametrize(
@@ -72,3 +78,27 @@ def test_a_network_trained_in_full_learns_the_load():
     scores = wattcast.backtest(utility(260, "3h"), model="bilstm", test="40d", jobs=1).scores.set_index("model")
     assert scores.loc["bilstm", "mae"] < 0.5 * scores.loc["naive", "mae"]
     assert 65 < scores.loc["bilstm", "coverage"] < 92
+
+
+def test_cooling_that_spreads_year_by_year_is_met_at_its_present_strength():
+    frame = utility(1310, "3h", noise=0.3)
+    degrees = np.maximum(frame["temperature"] - COMFORT, 0)
+    frame["load"] += 12 * degrees * frame.index / (8 * 365)
+    rows = wattcast.backtest(frame, model="adaptive", test="60d", delay="60d", jobs=1).rows
+    hot = degrees[-len(rows) :].to_numpy() > 6
+    assert abs((rows["forecast"] / rows["actual"])[hot].mean() - 1) < 0.04
+
+
+def test_an_error_that_days_off_share_is_corrected_on_the_next_day_off():
+    frame = utility(300, "6h", noise=0.1)
+    off = frame["time"].dt.day_of_week >= 5
+    unforeseen = off * wander(np.random.default_rng(0), 6.0 * frame.index, 700, 60)
+    grid = Grid(*read(frame.assign(load=frame["load"] + unforeseen)))
+    origins = Origins.starting(grid, Schedule(4, 4), 4 * np.arange(100, 299))
+
+    def error_on_saturdays(like_days):
+        fitted = Corrected(Vanilla(), 0.3, like_days).fit(origins[:1].since(), Compute())
+        errors = fitted.predict(origins).values - grid.readings[origins.cells]
+        return np.abs(errors[grid.calendar.weekday[origins.starts // 4] == 5]).mean()
+
+    assert error_on_saturdays(True) < 0.9 * error_on_saturdays(False)

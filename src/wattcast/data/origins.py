@@ -271,6 +271,10 @@ class Origins:
         totals[settled == 0] = 0
         return totals
 
+    def known_in_whole(self, running: Floats) -> Floats:
+        """A running `[origin, ...]` total over all leads, as it stood for each origin."""
+        return np.insert(running, 0, 0, axis=0)[self.settled[:, -1]]
+
     def pooled(self, values: Floats, hours: float) -> Floats:
         """`[origin, lead, ...]` values, each averaged with those of the leads within about so many hours."""
         return blur(values, self.leads / max(hours * self.slots / 24, 1))

@@ -144,8 +144,7 @@ class FittedCalibrated(Fitted):
         bins = np.clip(np.searchsorted(_EDGES, errors[rows, leads]) - 1, 0, len(_PRIOR) - 1)
         tally = np.bincount(rows * len(_PRIOR) + bins, minlength=len(past) * len(_PRIOR)).reshape(len(past), -1)
         counts = discounted_sum(tally / len(past.leads) / past.per_cycle, 0.99 ** (1 / past.per_cycle))
-        settled = past.settled[:, -1]
-        counts = counts[settled - 1] * (settled > 0)[:, None] + 20 * _PRIOR
+        counts = past.known_in_whole(counts) + 20 * _PRIOR
         shares = np.pad(np.cumsum(counts, axis=1), ((0, 0), (1, 0))) / counts.sum(axis=1, keepdims=True)
         return np.array([np.interp(LEVELS, row, _EDGES) for row in shares])
 

@@ -40,9 +40,7 @@ class ErrorScale:
         weighted = signs * (usable / (signs @ prior) ** 2)[..., None]
         table = np.concatenate([signs, np.nan_to_num(honest / usual).clip(max=20)[..., None]], axis=-1)
         moments = discounted_sum(weighted.mT @ table / len(past.leads), 0.997 ** (1 / past.per_cycle))
-        settled = past.settled[:, -1]
-        moments = moments[settled - 1] * (settled > 0)[:, None, None]
-        pull = 3 * past.per_cycle
+        moments, pull = past.known_in_whole(moments), 3 * past.per_cycle
         weights = np.linalg.solve(
             moments[..., :-1] + pull * np.eye(len(prior)), moments[..., -1:] + pull * prior[:, None]
         )

@@ -31,7 +31,7 @@ from wattcast.power.series_results import SeriesForecast
 from wattcast.power.track_record import with_track_records
 from wattcast.report.saving import Destinations, PathName
 from wattcast.store.log import Entry, ForecastLog
-from wattcast.store.model_file import load
+from wattcast.store.model_file import blaming, load
 from wattcast.store.saved_model import SavedModel
 
 
@@ -90,9 +90,10 @@ def forecast(
         part = replace(part, degraded=[*lost, *part.degraded], schedule=start.plan.origin.schedule)
         return part.noting(recipe.notes(name, history))
 
-    parts, reconciliation = run.results(
-        fleet, lambda history: partial(one, history, share_of(history), run.in_tree(history)), reconciled_forecasts
-    )
+    with blaming(saved):
+        parts, reconciliation = run.results(
+            fleet, lambda history: partial(one, history, share_of(history), run.in_tree(history)), reconciled_forecasts
+        )
     if book:
         logged = book.append(Entry(part.in_full().history, part.rows, part.degraded) for part in parts)
         parts = [part.noting([logged]) for part in parts]

@@ -13,7 +13,7 @@ from wattcast.data.joining import joined, lacking
 from wattcast.data.origins import Origins
 from wattcast.data.reading import Source
 from wattcast.data.reading.names import is_bookkeeping
-from wattcast.data.reading.options import ReadOptions, listed
+from wattcast.data.reading.options import ReadOptions, following, listed
 from wattcast.data.reading.periods import Period, excluded_periods
 from wattcast.data.reading.table import key, quoted
 from wattcast.data.runs import instants
@@ -79,7 +79,7 @@ def read_newer(model: SavedModel, source: Source, reading: ReadOptions) -> tuple
     changes: ReadOptions = {"exclude": None, "ahead": asked}
     if len(kinds := {each.history.kind for each in model.series}) == 1:  # a short file may not show it
         changes["kind"] = kinds.pop()
-    fleet = Fleet.read(source, **(reading | changes))
+    fleet = Fleet.read(source, **following(reading | changes, model.series[0].history.step))
     histories = fleet.waiting
     ends = [instants(each.times[[0, -1]]) for each in (*histories, *(each.history for each in model.series))]
     span, zone = np.array([np.min(ends), np.max(ends)]), model.series[0].history.times.tz
@@ -120,7 +120,7 @@ def resume(
 ) -> Resumed:
     saved = _series_of(model, newer)
     history, changed = joined(saved.history, newer, excluded)
-    if day is None:
+    if day is None and np.isfinite(newer.actual).any():
         _check_not_older(saved.history, newer)
     used = [column.name for column in saved.history.inputs if np.isfinite(column.values).any()]
     if not fallback and (absent := [name for name in lacking(saved.history, newer) if name in used]):
