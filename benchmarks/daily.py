@@ -16,7 +16,7 @@ from harness import machine, markdown
 import wattcast
 
 # As on the command line, LightGBM is imported without scikit-learn.
-_IMPORTS = "import sys; sys.modules['sklearn'] = None; import pandas, scipy.linalg, lightgbm, holidays, typer, rich"
+_IMPORTS = "import sys; sys.modules['sklearn'] = None; import pandas, scipy.linalg, lightgbm, holidays, click, rich"
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -7,9 +7,8 @@ from typing import get_args
 
 import pandas as pd
 import pytest
-import typer
+from click.testing import CliRunner
 from simulated import QUANTILES
-from typer.testing import CliRunner
 
 import wattcast
 from wattcast.cli.commands import app
@@ -37,7 +36,7 @@ def test_a_command_has_the_options_of_its_function_and_the_manual_names_them(job
         wanted |= set(get_args(parameter.annotation)[0].__annotations__) if unpacked else {parameter.name}
     if job == "outlook":  # its function takes these only to say why they cannot apply
         wanted -= {"ahead", "site"}
-    parameters = reduce(lambda group, word: group.commands[word], job.split(), typer.main.get_command(app)).params
+    parameters = reduce(lambda group, word: group.commands[word], job.split(), app).params
     assert {parameter.name for parameter in parameters} - {"json"} == wanted | {"config"}
 
     manual = "".join(page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))

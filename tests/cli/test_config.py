@@ -3,8 +3,8 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 from simulated import emptied, utility
-from typer.testing import CliRunner
 
 from wattcast.cli.commands import app
 

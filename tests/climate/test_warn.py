@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from climate.planet import energy
-from typer.testing import CliRunner
 
 from wattcast import InputError
 from wattcast.cli.commands import app

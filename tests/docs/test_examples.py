@@ -17,8 +17,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
 from serving import Server
-from typer.testing import CliRunner
 
 from wattcast.cli.commands import app
 

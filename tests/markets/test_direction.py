@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from markets.market_samples import market, prices
-from typer.testing import CliRunner
 
 import wattcast
 from wattcast.cli.commands import app

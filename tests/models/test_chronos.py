@@ -181,7 +181,7 @@ def test_options_that_cannot_apply_are_refused(bolt):
 
 def test_without_the_package_the_extra_is_named(monkeypatch):
     monkeypatch.setattr(pretrained, "find_spec", lambda name: None if name == "chronos" else find_spec(name))
-    assert 'pip install "wattcast[chronos]"' in refused(wattcast.forecast, FRAME, model="chronos")
+    assert 'pip install ".[chronos]"' in refused(wattcast.forecast, FRAME, model="chronos")
 
 
 def test_a_reports_track_record_is_kept_short(tiny, report):

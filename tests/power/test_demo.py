@@ -3,7 +3,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import wattcast
 from wattcast.cli.commands import app

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import ndtri
-from typer.testing import CliRunner
 from weather.station_samples import altered_after, means, station, steady
 
 from wattcast import InputError, weather

@@ -93,6 +93,8 @@ def checked_path(name: PathName, option: str, *sources: object, suffixes: tuple[
             raise InputError(f"{option} {path}: there is no folder {folder}. Create it, or give another path.")
         if any(_is_same(path, source) for source in each_of(*sources)):
             raise InputError(f"{option} {path} would overwrite an input file or another output. Give another name.")
+        with suppress(FileNotFoundError):  # from Python 3.14, `exists` hides that a name is too long
+            path.stat()
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             raise InputError(f"{option} {path} is not a file that may be replaced. Give another name.")
         tempfile.TemporaryFile(dir=folder).close()

@@ -17,7 +17,8 @@ from wattcast.store.encoding import Arrays, decode, encode
 from wattcast.store.named_weights import check_named
 from wattcast.store.saved_model import CLASSES, SavedModel
 
-FORMAT = 1
+# Format 2 adds classes and fields. A field that an older file lacks has a default under which it forecasts as it did.
+FORMAT = 2
 
 _MOST_BYTES = 8 * 2**30
 
@@ -48,7 +49,7 @@ def load(path: PathName, *, chronos: str | None = None) -> SavedModel:
                     "Upgrade wattcast, or train the model again."
                 )
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        if about["format"] == FORMAT and about["sha256"] == checksum(metadata["model"], arrays):
+        if about["format"] >= 1 and about["sha256"] == checksum(metadata["model"], arrays):
             model = decode(json.loads(metadata["model"]), arrays, CLASSES, compute)
             if isinstance(model, SavedModel):
                 check_named(path, metadata["model"], model.model, model.options, chronos and str(chronos))

@@ -67,5 +67,6 @@ class Period:
         """`[year, day]`: the same dates, so the same number of days. The 28th stands in for a missing 29 February."""
         dates = self.days.astype("datetime64[D]")
         months = dates.astype("datetime64[M]")
-        earlier = months - 12 * years_back[:, None]
-        return np.minimum(earlier + (dates - months), (earlier + 1).astype("datetime64[D]") - 1).astype(int)
+        earlier = months - np.timedelta64(12, "M") * years_back[:, None]
+        last_days = earlier + np.timedelta64(1, "M") - np.timedelta64(1, "D")
+        return np.minimum(earlier + (dates - months), last_days).astype(int)

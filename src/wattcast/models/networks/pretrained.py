@@ -1,6 +1,7 @@
 """A pretrained Chronos network: finding its two files, building it from them alone, and running it."""
 
 import json
+import logging
 import re
 import threading
 from collections.abc import Iterator
@@ -67,7 +68,7 @@ class Pretrained:
 
 def check_installed() -> None:
     if find_spec("chronos") is None:
-        raise InputError('Chronos needs an optional package. Install it with: pip install "wattcast[chronos]"')
+        raise InputError('Chronos needs an optional package. In wattcast\'s clone, run: pip install ".[chronos]"')
 
 
 def is_downloaded(name: str) -> bool:
@@ -91,7 +92,8 @@ def _files_of(source: str) -> list[Path]:
     from huggingface_hub import hf_hub_download
 
     try:
-        offline = is_downloaded(source)
+        if not (offline := is_downloaded(source)):
+            logging.getLogger(__name__).info("Downloading %s from Hugging Face", source)
         return [Path(hf_hub_download(source, file, local_files_only=offline)) for file in _FILES]
     except Exception as error:  # its errors have no common class
         raise InputError(

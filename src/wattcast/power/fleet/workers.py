@@ -100,7 +100,7 @@ def remote(address: str) -> Iterator[Pool]:
         import dask.config
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError("--cluster needs Dask. Install it with: pip install 'wattcast[cluster]'.") from None
+        raise InputError("--cluster needs Dask. In wattcast's clone, run: pip install '.[cluster]'") from None
 
     try:
         client: Any = Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
