@@ -29,13 +29,16 @@ CASES = {
     "lstm": ("lstm", 1, {"layers": "conv 3x3, lstm 3"}),
     **{model: (model, 2, {}) for model in ("sarima", "lean", "vanilla", "naive")},
     **{kind: ("trees", 2, {"kind": kind}) for kind in ("price", "wind", "solar")},
+    "price-blend": ("fast", 2, {"kind": "price"}),
 }
+# Each format has samples of the models whose classes it changed.
+SAMPLED = {1: [name for name in CASES if name != "price-blend"], 2: ["auto", "lean", "wind", "price-blend"]}
 
 
 def simulated(name):
     _, slots, options = CASES[name]
     step = "12h" if slots == 2 else "D"
-    return plant(name, 215, step) if "kind" in options else utility(215, step, tz="Europe/Berlin")
+    return plant(options["kind"], 215, step) if "kind" in options else utility(215, step, tz="Europe/Berlin")
 
 
 def forecast_from(path, name):
@@ -44,8 +47,9 @@ def forecast_from(path, name):
     return wattcast.forecast(newer, from_=path).rows[["forecast", *QUANTILES]].to_numpy()
 
 
-@pytest.mark.parametrize("model", CASES)
-@pytest.mark.parametrize("version", range(1, model_file.FORMAT + 1))
+@pytest.mark.parametrize(
+    ("version", "model"), [(n + 1, name) for n in range(model_file.FORMAT) for name in SAMPLED[n + 1]]
+)
 def test_a_file_of_each_released_format_gives_the_forecast_that_it_gave(version, model, tmp_path, monkeypatch):
     monkeypatch.setattr("wattcast.power.issuing.fit_before", lambda *_: pytest.fail("it trained"))
     (path := tmp_path / "old.wattcast").write_bytes(lzma.decompress((SAMPLES / f"{version}-{model}.xz").read_bytes()))
@@ -150,7 +154,8 @@ def test_another_kind_of_file_is_refused(tmp_path, content):
 if __name__ == "__main__":
     SAMPLES.mkdir(exist_ok=True)
     forecasts = {}
-    for name, (model, slots, options) in CASES.items():
+    for name in SAMPLED[model_file.FORMAT]:
+        model, slots, options = CASES[name]
         saved = wattcast.train(simulated(name)[: 200 * slots], model=model, **options).model
         (SAMPLES / f"{model_file.FORMAT}-{name}.xz").write_bytes(lzma.compress(model_file.to_bytes(saved)))
         forecasts[name] = forecast_from(saved, name).round(4).tolist()
