@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+from wattcast.models.start_up import keep_out_scikit_learn
 from wattcast.report.saving import discard_drafts
 
 _INTERRUPTED = 130
@@ -19,9 +20,7 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
-    # LightGBM imports scikit-learn if it can, which takes a second. Only the climate commands need it.
-    if sys.argv[1:2] != ["climate"]:
-        sys.modules["sklearn"] = None  # type: ignore[assignment]
+    keep_out_scikit_learn(" ".join(sys.argv[1:]))
 
     from wattcast.cli.commands import app
 

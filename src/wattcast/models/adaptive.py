@@ -14,6 +14,8 @@ from wattcast.models.regressions import Design, Regressions
 from wattcast.models.scales import Scales
 from wattcast.models.terms import add_sun_and_growth, lagged_terms, structural_terms
 
+_MOST_DAYS = 3650
+
 
 def terms(panel: Panel, lags: bool) -> Design:
     """The columns that suit the kind of series."""
@@ -28,7 +30,7 @@ def terms(panel: Panel, lags: bool) -> Design:
 class Adaptive:
     """With `lags`, it looks at recent load; without, at the calendar and weather alone.
 
-    It learns from the whole history, and records its forecasts for the last `recorded_days` of it.
+    It learns from up to ten years, and records its forecasts for the last `recorded_days` of them.
     """
 
     lags: bool = True
@@ -41,7 +43,7 @@ class Adaptive:
         return "regression on recent load" if self.lags else "regression on calendar and weather"
 
     def fit(self, origins: Origins, compute: Compute) -> "FittedAdaptive":
-        regressions = Regressions.starting(origins, self.keep)
+        regressions = Regressions.starting(origins[-_MOST_DAYS * origins.per_cycle :], self.keep)
         blank = FittedAdaptive(Forecast.blank(origins), Scales.learn(origins), self.lags, regressions, True)
         return blank.advance([origins[-self.recorded_days * origins.per_cycle :]])[0]
 

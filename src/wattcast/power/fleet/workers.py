@@ -15,6 +15,7 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import Any, TypeVar
 
 from wattcast.errors import InputError
+from wattcast.models.start_up import keep_out_scikit_learn
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
@@ -72,8 +73,7 @@ def _serve(parent: int) -> None:
 
     threading.Thread(target=watch, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # LightGBM would spend a second on importing it.
-    sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
+    keep_out_scikit_learn()
 
 
 @contextmanager

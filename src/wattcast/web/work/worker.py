@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from wattcast.commands import call
 from wattcast.errors import InputError
+from wattcast.models.start_up import keep_out_scikit_learn
 from wattcast.report.export import encoded
 from wattcast.report.parts import printable
 from wattcast.report.saving import save
@@ -82,6 +83,7 @@ def _end_with_the_server() -> None:
 
 
 def _do(job: str, options: dict[str, Any], files: dict[str, list[str]], folder: str) -> str:
+    keep_out_scikit_learn(job)
     Path(folder).mkdir()
     os.chdir(folder)  # so that no message has a path of the server's in it
     chosen, uploads = JOBS[job], {int(id): Upload(*each) for id, each in files.items()}
