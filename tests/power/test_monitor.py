@@ -284,3 +284,15 @@ def test_the_report(log, report, opened):
     assert "Alert in 1 of 3 series" in page.inner_text("main")
     assert "<b>north</b>: Forecasts are biased" in page.inner_text("main")
     assert page.locator(".chart").count() == 12
+
+
+def test_a_solar_plants_nights_do_not_hide_ranges_that_miss_by_day(log):
+    frame = meter().rename(columns={"load": "solar"})
+    dark = ~frame["time"].dt.hour.between(8, 15)
+    frame["solar"] = frame["solar"].mask(dark, 0)
+    missing = entry(*read(frame), error=8 * SPREAD * (-1) ** (frame.index // 24))
+    missing.rows.loc[dark, ["forecast", *QUANTILES]] = 0.0
+    ForecastLog.checked(log).append([missing])
+    result = monitor(frame, log=log, as_of=END)
+    assert faults(result) == {"coverage"}
+    assert (result.scores["coverage"] == 0).all()

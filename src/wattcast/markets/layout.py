@@ -11,7 +11,7 @@ from wattcast.markets.moves import REGIMES
 from wattcast.report import charts
 from wattcast.report.parts import Bullets, Chart, Figures, Line, Page, Part, Section, Table, Text, table_of
 from wattcast.report.repairs import repaired
-from wattcast.report.wording import date, decimal, percent, subject
+from wattcast.report.wording import date, decimal, p_value, percent, subject
 
 if TYPE_CHECKING:
     from wattcast.markets.result import DirectionResult
@@ -75,16 +75,12 @@ def _scores(result: "DirectionResult") -> Table:
             "Hit rate": percent(score["hit_rate"], 1),
             "95% interval": _interval(score["low"], score["high"]),
             "Brier": decimal(score["brier"], 4),
-            "p-value": _p_value(np.fmax(score["adjusted_p"], score["p_value"])),
+            "p-value": p_value(np.fmax(score["adjusted_p"], score["p_value"])),
             "After costs": sentences.earned(result, score["model"]),
         }
         for _, score in result.scores.iterrows()
     ]
     return table_of("Scores", rows, ["Next"])
-
-
-def _p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else decimal(p, 3)
 
 
 def _hit_rates(result: "DirectionResult", group: Literal["regime", "year"]) -> Table:

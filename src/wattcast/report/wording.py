@@ -69,6 +69,10 @@ def decimal(value: float, places: int) -> str:
     return f"{value:z,.{places}f}" if math.isfinite(value) else MISSING
 
 
+def p_value(value: float) -> str:
+    return "<0.001" if value < 0.001 else decimal(value, 3)
+
+
 def percent(value: float, places: int = 0) -> str:
     return f"{decimal(value, places)}%" if math.isfinite(value) else MISSING
 

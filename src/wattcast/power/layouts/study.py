@@ -11,7 +11,7 @@ from wattcast.power.layouts.shared import page_of, summary_of
 from wattcast.power.series_results import SeriesStudy
 from wattcast.report import charts
 from wattcast.report.parts import Chart, Line, Page, Part, Section, Table, Text, table_of
-from wattcast.report.wording import Amounts, counted, decimal, joined, percent
+from wattcast.report.wording import Amounts, counted, decimal, joined, p_value, percent
 
 _COLOURS = {"univariate": charts.OTHERS[2], "multivariate": charts.ORANGE, "ahead": charts.BLUE}
 _NOISE = {
@@ -177,7 +177,7 @@ def _differences(part: SeriesStudy) -> Table:
         "Compared": [f"{row.question}: {row.choice} against {row.rival}" for row in table.itertuples()],
         "RMSE": list(map(_change, table["change"])),
         "Seed noise": [f"± {percent(each, 1)}" if each > 0 else "" for each in table["seed_noise"]],
-        "p": ["< 0.001" if each < 0.001 else decimal(each, 3) for each in table["p_value"]],
+        "p": list(map(p_value, table["p_value"])),
         "Finding": list(table["finding"]),
     }
     return Table("Is each difference real?", columns, ["Finding"])

@@ -40,6 +40,8 @@ def _together(tables: dict[int, pd.DataFrame], most_days: int) -> dict[int, Scor
             width=rows["q90"] - rows["q10"],
         )
     )
+    # A solar plant's nights are certain, and would hide ranges that miss by day.
+    errors["covered"] = errors["covered"].mask((errors[["width", "forecast", "actual"]] == 0).all(axis=1))
     days = _days(errors)
     age = days.groupby("place").cumcount(ascending=False)
     compared = days[["place", "date"]].assign(earlier=age >= drift.RECENT)[age < drift.RECENT + drift.EARLIER]
@@ -58,7 +60,7 @@ def _days(errors: pd.DataFrame) -> pd.DataFrame:
     more = errors.groupby(keys).agg(width=("width", "mean"), read=("time", "nunique"))
     days = scores.summarise(errors, keys).join(more, on=keys).sort_values(keys)
     whole = days["read"] >= days.groupby("place")["read"].transform("median") / 2
-    return days[whole].drop(columns=["r2", "read"])
+    return days[whole].drop(columns=["r2", "read"]).fillna({"coverage": 100})
 
 
 def _by_place(table: pd.DataFrame, places: Iterable[int]) -> dict[int, pd.DataFrame]:

@@ -11,8 +11,8 @@ from wattcast.evaluation.residuals import LAGS, autocorrelations
 from wattcast.report import charts
 from wattcast.report.export import records
 from wattcast.report.parts import Chart, Line, Part, Section, Table, Text, table_of
-from wattcast.report.wording import decimal, percent
-from wattcast.weather.results.shared import StationResult, fan, p_value, plain
+from wattcast.report.wording import decimal, p_value, percent
+from wattcast.weather.results.shared import StationResult, fan, plain
 
 _RECENT_DAYS = 1096
 _TESTS = {

@@ -13,7 +13,7 @@ from wattcast.report.export import records
 from wattcast.report.parts import Bullets, Chart, Line, Page, Part, Section
 from wattcast.report.repairs import repaired, repairs_of
 from wattcast.report.result import Result
-from wattcast.report.wording import MISSING, subject
+from wattcast.report.wording import subject
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -59,10 +59,6 @@ class StationResult(Result):
 def plain(values: Mapping[Any, Any]) -> dict[str, Any]:
     """With None for NaN."""
     return records(pd.DataFrame([values]))[0]
-
-
-def p_value(value: float) -> str:
-    return MISSING if pd.isna(value) else "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
 def fan(title: str, days: pd.DataFrame) -> Chart:

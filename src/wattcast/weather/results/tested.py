@@ -8,10 +8,10 @@ import pandas as pd
 from wattcast.report import charts
 from wattcast.report.export import records
 from wattcast.report.parts import Chart, Line, Part, Section, Table, Text, table_of
-from wattcast.report.wording import counted, decimal, percent
+from wattcast.report.wording import counted, decimal, p_value, percent
 from wattcast.weather.burn import BURN
 from wattcast.weather.indices import Index
-from wattcast.weather.results.shared import StationResult, p_value
+from wattcast.weather.results.shared import StationResult
 
 _CLOSE_UP_DAYS = 120
 _GLOSSARY = (
