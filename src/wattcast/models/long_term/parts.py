@@ -83,7 +83,6 @@ class Parts:
     levels: "pd.Series[float]"
     shares: "pd.Series[float]"
     leftovers: Floats
-    as_it_was: Floats
     in_normal_weather: Floats
     wild: Bools
 
@@ -112,7 +111,7 @@ class Parts:
         leftovers = (rest.mask(wild) - by_month.transform("mean")).where(enough.reindex(months).to_numpy() & learned)
         if setting.case.row_days > 1:
             leftovers = leftovers.groupby(setting.case.rows).transform("mean")
-        return cls(response, by_month.mean()[enough], shares[enough], leftovers.to_numpy(), actual, normal, wild)
+        return cls(response, by_month.mean()[enough], shares[enough], leftovers.to_numpy(), normal, wild)
 
 
 def _normal_effect(response: Response, setting: Setting) -> Floats | float:
