@@ -101,15 +101,6 @@ class View:
         return replace(self, _column=column, _expected=np.ascontiguousarray((start + change).T))
 
     @staticmethod
-    def combine(views: Sequence["View"], weights: Floats, constant: float) -> "View":
-        """A weighted sum of views."""
-        used = np.flatnonzero(weights)
-        return View.merge(
-            [views[index] for index in used.tolist()],
-            lambda *columns: sum(map(np.multiply, weights[used], columns), np.array(constant)),
-        )
-
-    @staticmethod
     def merge(views: Sequence["View"], function: Callable[..., Floats], key: Hashable = None) -> "View":
         """A function of views that share their cuts, value by value. With a `key`, its past is worked out once.
 

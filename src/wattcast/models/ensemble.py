@@ -13,7 +13,7 @@ from wattcast.models import failures
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Fitted, Forecast, LeftOut, Model
 from wattcast.models.folds import last_year
-from wattcast.models.scales import Transform
+from wattcast.models.scales import Scales, Transform
 
 Done = TypeVar("Done")
 
@@ -57,7 +57,7 @@ class Ensemble:
             [names[place] for place in kept],
             prior,
             holiday_prior,
-            Transform.learn(origins.readings.so_far(), origins.kind),
+            Scales.learn(origins).target,
             left_out,
             compute,
         )

@@ -33,12 +33,12 @@ class Panel(Lags):
     # The target
 
     @cached_property
-    def _target(self) -> View:
+    def target(self) -> View:
         return self.origins.target.map(self.scales.target, self.scales.target)
 
     @cached_property
     def _daily_means(self) -> Floats:
-        return self.cycle_means(self._target, 7)
+        return self.cycle_means(self.target, 7)
 
     @cached_property
     def level(self) -> Floats:
@@ -50,7 +50,7 @@ class Panel(Lags):
         return self._daily_means - self.level
 
     def load(self, positions: Ints) -> Floats:
-        return self._target.at(positions) - self.level
+        return self.target.at(positions) - self.level
 
     @cached_property
     def outcomes(self) -> Floats:

@@ -30,7 +30,7 @@ class Profiles:
     @cached_property
     def spread(self) -> Floats:
         """Half-way between how far prices have strayed in the last days, and in the last year."""
-        return np.sqrt(self._strayed(self._target, 5) * self._usual_spread)
+        return np.sqrt(self._strayed(self.panel.target, 5) * self._usual_spread)
 
     @cached_property
     def baseline(self) -> Floats:
@@ -77,12 +77,8 @@ class Profiles:
         }
 
     @cached_property
-    def _target(self) -> View:
-        return self.panel.origins.target.map(self.panel.scales.target)
-
-    @cached_property
     def _usual_spread(self) -> Floats:
-        return self._strayed(self._target, 120)
+        return self._strayed(self.panel.target, 120)
 
     @cached_property
     def _latest(self) -> Named:
@@ -91,7 +87,7 @@ class Profiles:
         return {
             "last": [last],
             "last on the week": [last - lags.daily_mean(self._price)],
-            "trend": [np.arcsinh((self.panel.level - self._level(self._target, 10)) / self.spread)],
+            "trend": [np.arcsinh((self.panel.level - self._level(self.panel.target, 10)) / self.spread)],
             "unrest": [np.log(self.spread / self._usual_spread)],
         }
 

@@ -1,6 +1,7 @@
 """What drives a wind or solar plant: the wind's speed and direction, or the irradiance, from whichever columns."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -49,7 +50,7 @@ class Resource:
 
     def strength_views(self, origins: Origins) -> list[View]:
         sized = zip(self.strengths, self.sizes, strict=True)
-        return [View.combine([_strength(origins, columns)], np.array([1 / size]), 0) for columns, size in sized]
+        return [_strength(origins, columns).map(partial(np.multiply, 1 / size)) for columns, size in sized]
 
     def direction_views(self, origins: Origins) -> list[View]:
         """A sine and a cosine, since 359° is next to 1°."""

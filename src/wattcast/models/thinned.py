@@ -11,7 +11,7 @@ from wattcast.data.smoothing import discounted_mean
 from wattcast.models.compute import Compute
 from wattcast.models.contract import Fitted, Forecast, LeftOut, Model, Wrapper
 from wattcast.models.folds import last_year
-from wattcast.models.scales import Transform
+from wattcast.models.scales import Scales, Transform
 
 _MOST_LEADS = 48
 
@@ -36,7 +36,7 @@ class Thinned(Wrapper):
         inner = self.model.fit(origins.for_leads(anchors), compute)
         if len(anchors) == len(origins.leads):
             return inner
-        blank = FittedThinned(Forecast.blank(origins), inner, Transform.learn(origins.readings.so_far(), origins.kind))
+        blank = FittedThinned(Forecast.blank(origins), inner, Scales.learn(origins).target)
         recent = last_year(origins)
         return blank.spread(recent, inner, [inner.record.at(recent.numbers)])[0]
 
